@@ -1,0 +1,6 @@
+function kinds = octparity_kinds()
+  % The kinds of value in a request or reply, in the order that wire.py numbers them.
+  kinds = {'double', 'single', 'int8', 'int16', 'int32', 'int64', ...
+           'uint8', 'uint16', 'uint32', 'uint64', 'logical', 'complex double', 'complex single', ...
+           'char', 'cell', 'struct', 'sparse', 'containers.Map', 'function_handle', 'opaque'};
+end

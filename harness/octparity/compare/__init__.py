@@ -1,0 +1,1 @@
+"""The rules for a verdict. Everything here is pure and returns data."""

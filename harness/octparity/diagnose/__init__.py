@@ -1,0 +1,1 @@
+"""Why and where a port differs, and what was never checked."""

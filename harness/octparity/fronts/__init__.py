@@ -1,0 +1,1 @@
+"""The command line, pytest and the library: thin fronts on one runner."""

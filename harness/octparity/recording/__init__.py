@@ -1,0 +1,1 @@
+"""The original's answers, stored for runs without Octave."""

@@ -1,0 +1,1 @@
+"""What a user declares: pairs, their cases and their originals."""

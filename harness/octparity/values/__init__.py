@@ -1,0 +1,1 @@
+"""Values as Octave holds them, and their Python counterparts."""

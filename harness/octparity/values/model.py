@@ -1,0 +1,122 @@
+"""Octave's values in Python, with nothing lost.
+
+| Octave                        | here                                            |
+|-------------------------------|-------------------------------------------------|
+| numeric or logical array      | `ndarray` of two or more dimensions, same class |
+| sparse matrix                 | `scipy.sparse.csc_array`                        |
+| row of UTF-8 text, or `''`    | `str`                                           |
+| any other char array          | `Chars`                                         |
+| cell array                    | `ndarray` of objects, two or more dimensions    |
+| 1x1 struct                    | `dict`                                          |
+| any other struct array        | `StructArray`                                   |
+| `containers.Map`              | `Map`                                           |
+| function handle (inwards)     | `Handle`                                        |
+| anything else (outwards)      | `Opaque`                                        |
+"""
+
+import sys
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Array = NDArray[Any]
+Shape = tuple[int, ...]
+
+CLASS_OF = {
+    np.dtype(dtype): name
+    for dtype, name in [
+        ("float64", "double"),
+        ("float32", "single"),
+        ("complex128", "double"),
+        ("complex64", "single"),
+        ("bool", "logical"),
+        *((f"{sign}int{bits}",) * 2 for sign in ("", "u") for bits in (8, 16, 32, 64)),
+    ]
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Chars:
+    """A char array that is not one row of valid UTF-8, as its bytes."""
+
+    codes: NDArray[np.uint8]
+
+    def rows(self) -> list[str]:
+        lines = self.codes.reshape(self.codes.shape[0], -1, order="F") if self.codes.size else []
+        texts = [line.tobytes().decode(errors="surrogateescape") for line in lines]
+        return texts or [""] * self.codes.shape[0]
+
+
+@dataclass(frozen=True, slots=True)
+class StructArray:
+    """A struct array. `items` holds one dict for each element, in the array's shape."""
+
+    fields: tuple[str, ...]
+    items: Array
+
+
+@dataclass(frozen=True, slots=True)
+class Map:
+    """An argument that Octave gets as a `containers.Map` and the port as a dict."""
+
+    items: dict[Any, Any]
+    key_type: str = ""
+    value_type: str = "any"
+
+
+@dataclass(frozen=True, slots=True)
+class Handle:
+    """A function as an argument: Octave source for the original, a callable for the port."""
+
+    source: str
+    function: Callable[..., Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Int64:
+    """An argument that reaches Octave as a true `int64`, not as a double."""
+
+    value: ArrayLike
+
+
+@dataclass(frozen=True, slots=True)
+class Opaque:
+    """An Octave value that cannot be carried. `what` completes "the original returned ..."."""
+
+    what: str
+
+
+def object_array(items: Iterable[Any], shape: Shape) -> Array:
+    """An array of objects, filled column by column, with no unpacking of the items."""
+    return np.fromiter(items, dtype=object).reshape(shape, order="F")
+
+
+def text_value(codes: NDArray[np.uint8]) -> str | Chars:
+    """A char array as `str` where that loses nothing."""
+    if codes.shape == (0, 0):
+        return ""
+    if codes.size and codes.shape == (1, codes.size):
+        try:
+            return codes.tobytes().decode()
+        except UnicodeDecodeError:
+            pass
+    return Chars(codes)
+
+
+def struct_value(fields: Iterable[str], items: list[dict[str, Any]], shape: Shape) -> Any:
+    """A struct of any shape from its elements, given column by column."""
+    return items[0] if shape == (1, 1) else StructArray(tuple(fields), object_array(items, shape))
+
+
+def is_sparse(value: Any) -> bool:
+    # Importing SciPy is slow, and no value can be sparse until someone else has done so.
+    sparse = sys.modules.get("scipy.sparse")
+    return sparse is not None and bool(sparse.issparse(value))
+
+
+def is_pandas(value: Any, name: str) -> bool:
+    pandas = sys.modules.get("pandas")
+    return pandas is not None and isinstance(value, getattr(pandas, name))
