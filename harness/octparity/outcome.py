@@ -20,6 +20,11 @@ class Problem:
     line: int = 0
 
 
+def timed_out(seconds: float) -> Problem:
+    advice = "If it needs longer, raise the Pair's timeout"
+    return Problem("timeout", f"no answer within {seconds:g} s. {advice}")
+
+
 @dataclass(slots=True)
 class Outcome:
     """An answer or a problem. The original's answer is the list of its outputs."""
@@ -28,6 +33,7 @@ class Outcome:
     problem: Problem | None = None
     printed: str = ""
     figures: Any = None
+    moved: str = ""  # how the original's answer differs from its recording
 
 
 class Printed:

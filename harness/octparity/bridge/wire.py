@@ -23,7 +23,9 @@ from octparity.values.model import (
     Opaque,
     Shape,
     StructArray,
+    as_text,
     object_array,
+    octave_shape,
     struct_value,
     text_value,
 )
@@ -38,12 +40,20 @@ _DTYPES = [
 ]
 CHAR, CELL, STRUCT, SPARSE, MAP, HANDLE, OPAQUE = range(len(_DTYPES) + 1, len(_DTYPES) + 8)
 _KIND_OF_DTYPE = {dtype: kind for kind, dtype in enumerate(_DTYPES, 1)} | {np.dtype("O"): CELL}
-_KIND_OF_TYPE = {str: CHAR, Chars: CHAR, dict: STRUCT, StructArray: STRUCT, Map: MAP, Handle: HANDLE}
+_KIND_OF_TYPE = {
+    str: CHAR,
+    Chars: CHAR,
+    dict: STRUCT,
+    StructArray: STRUCT,
+    Map: MAP,
+    Handle: HANDLE,
+}
 
 
-def write(path: Path, values: Sequence[Any]) -> None:
+def write(path: Path, *blocks: Sequence[Any]) -> None:
     with path.open("wb") as file:
-        _write_block(file, values)
+        for values in blocks:
+            _write_block(file, values)
 
 
 def read(path: Path) -> list[Any]:
@@ -127,7 +137,7 @@ def _children(kind: int, value: Any) -> Iterable[Any]:
 def _read_array(file: BinaryIO, count: int, dtype: Any) -> Array:
     array = np.empty(count, dtype)
     if file.readinto(array.view(np.uint8).data) != array.nbytes:  # type: ignore[attr-defined]
-        raise EOFError("Octave's reply ends early; the disk may be full")
+        raise EOFError("the reply ends early")
     return array
 
 
@@ -142,9 +152,7 @@ def _read_block(file: BinaryIO) -> list[Any]:
         places = _read_counts(file, size).tolist()
         shapes = _read_counts(file, size * rank).reshape(size, rank).tolist()
         if rank > 2:
-            for shape in shapes:
-                while len(shape) > 2 and shape[-1] == 1:
-                    shape.pop()
+            shapes = [list(octave_shape(tuple(shape))) for shape in shapes]
         for place, value in zip(places, _read_group(file, kind, shapes), strict=True):
             values[place] = value
     return values
@@ -184,13 +192,9 @@ def _read_group(file: BinaryIO, kind: int, shapes: list[list[int]]) -> Iterable[
     return map(Opaque, children)
 
 
-def _name(text: str | Chars) -> str:
-    return text if isinstance(text, str) else "".join(text.rows())
-
-
 def _read_structs(file: BinaryIO, shapes: list[list[int]], sizes: list[int]) -> Iterator[Any]:
     counts = _read_counts(file, len(shapes)).tolist()
-    names = map(_name, _read_block(file))
+    names = map(as_text, _read_block(file))
     children = iter(_read_block(file))
     for shape, size, count in zip(shapes, sizes, counts, strict=True):
         fields = list(islice(names, count))
@@ -206,5 +210,5 @@ def _sparse(shape: list[int], rows: Array, columns: Array, data: Array) -> Any:
 
 
 def _map(keys: Array, values: Array, key_type: str, value_type: str) -> Map:
-    names = [_name(key) if key_type == "char" else key.item() for key in keys.flat]
+    names = [as_text(key) if key_type == "char" else key.item() for key in keys.flat]
     return Map(dict(zip(names, values.flat, strict=True)), key_type, value_type)

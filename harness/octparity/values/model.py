@@ -89,6 +89,13 @@ class Opaque:
     what: str
 
 
+def octave_shape(shape: Shape) -> Shape:
+    """At least two dimensions, and no trailing ones beyond those."""
+    while len(shape) > 2 and shape[-1] == 1:
+        shape = shape[:-1]
+    return shape + (1,) * (2 - len(shape))
+
+
 def object_array(items: Iterable[Any], shape: Shape) -> Array:
     """An array of objects, filled column by column, with no unpacking of the items."""
     return np.fromiter(items, dtype=object).reshape(shape, order="F")
@@ -104,6 +111,11 @@ def text_value(codes: NDArray[np.uint8]) -> str | Chars:
         except UnicodeDecodeError:
             pass
     return Chars(codes)
+
+
+def as_text(text: str | Chars) -> str:
+    """One row of text, whatever its encoding. Stray bytes survive as escapes."""
+    return text if isinstance(text, str) else "".join(text.rows())
 
 
 def struct_value(fields: Iterable[str], items: list[dict[str, Any]], shape: Shape) -> Any:

@@ -21,6 +21,7 @@ from octparity.values.model import (
     is_pandas,
     is_sparse,
     object_array,
+    octave_shape,
     struct_value,
     text_value,
 )
@@ -152,10 +153,7 @@ class Converter:
             return array
         if array.ndim == 1:
             return array.reshape(self.vector_shape)
-        shape = array.shape or (1, 1)
-        while len(shape) > 2 and shape[-1] == 1:
-            shape = shape[:-1]
-        return array.reshape(shape)
+        return array.reshape(octave_shape(array.shape))
 
     def _array(self, array: Array, depth: int) -> Any:
         if array.size > MAX_ELEMENTS:

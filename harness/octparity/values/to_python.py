@@ -75,7 +75,14 @@ def plain(value: Any, *, whole_as_int: bool = False) -> Any:
         return _listed(object_array(items, value.shape))
     if value.size == 1:
         return _scalar(value.flat[0], whole_as_int)
-    return value.ravel() if value.ndim == 2 and (1 in value.shape or not any(value.shape)) else value
+    return (
+        value.ravel() if value.ndim == 2 and (1 in value.shape or not any(value.shape)) else value
+    )
+
+
+def plain_arguments(arguments: list[Any]) -> list[Any]:
+    """Arguments that came from Octave or MATLAB, for the port."""
+    return [plain(value, whole_as_int=True) for value in arguments]
 
 
 def _scalar(number: Any, whole_as_int: bool) -> Any:

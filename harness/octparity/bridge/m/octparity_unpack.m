@@ -30,7 +30,7 @@ function group = read_group(fid, kind, shapes)
       counts = fread(fid, rows(shapes), 'double');
       names = mat2cell(octparity_unpack(fid), counts, 1);
       contents = split(octparity_unpack(fid), [counts, prod(shapes, 2)]);
-      group = reshaped(structs(contents, names), shapes);
+      group = reshaped(each(@cell2struct, contents, names), shapes);
     case 'sparse'
       parts = reshape(octparity_unpack(fid), 3, [])';
       group = each(@sparse_from, parts(:, 1), parts(:, 2), parts(:, 3), num2cell(shapes, 2));
@@ -67,23 +67,7 @@ end
 function group = reshaped(group, shapes)
   % The members arrive as columns, so many need no work.
   others = any(shapes(:, 2:end) ~= 1, 2);
-  group(others) = each(@reshape, group(others), num2cell(shapes(others, :), 2));
-end
-
-function group = structs(contents, names)
-  try
-    group = each(@cell2struct, contents, names);
-  catch
-    % cell2struct refuses names that are not identifiers, though a struct can hold them.
-    group = each(@struct_with_any_names, contents, names);
-  end
-end
-
-function result = struct_with_any_names(contents, names)
-  result = repmat(struct(), columns(contents), 1);
-  for k = 1:numel(names)
-    [result.(names{k})] = contents{k, :};
-  end
+  group(others, 1) = each(@reshape, group(others, 1), num2cell(shapes(others, :), 2));
 end
 
 function matrix = sparse_from(i, j, entries, shape)

@@ -1,0 +1,73 @@
+"""Finding Octave, and the environment in which to start it."""
+
+import os
+import shlex
+import shutil
+from pathlib import Path
+
+from octparity.errors import SetupError
+
+PINNED_VERSION = "10.3"
+INSTALLED_MARK = ".octparity-complete"
+
+# A user's settings must not change a verdict, and no window may open.
+_UNSET = ("OCTAVE", "OCTAVE_PATH", "OCTAVE_CLI_OPTIONS", "DISPLAY", "WAYLAND_DISPLAY")
+
+
+def install_prefix(version: str = PINNED_VERSION) -> Path:
+    """Where `octparity install-octave` puts a version."""
+    from platformdirs import user_cache_path
+
+    return user_cache_path("octparity") / f"octave-{version}"
+
+
+def installed_octave(version: str = PINNED_VERSION) -> Path | None:
+    """The program of a whole installation. The mark is written last."""
+    prefix = install_prefix(version)
+    program = prefix / "bin" / "octave-cli"
+    return program if (prefix / INSTALLED_MARK).exists() and program.exists() else None
+
+
+def find_octave(named: str | None = None) -> Path:
+    """The Octave named by option or `OCTAVE_EXECUTABLE`, else one on PATH, else ours."""
+    if named := named or os.environ.get("OCTAVE_EXECUTABLE"):
+        if found := shutil.which(Path(named).expanduser()):
+            return Path(found).absolute()
+        raise SetupError(
+            f"the Octave program {named!r} does not exist or cannot be run. Correct --octave or "
+            "OCTAVE_EXECUTABLE, or leave both out and run: octparity install-octave"
+        )
+    if found := shutil.which("octave-cli") or shutil.which("octave"):
+        return Path(found).absolute()
+    if installed := installed_octave():
+        return installed
+    raise SetupError(
+        "Octave was not found. Install one for your user with: octparity install-octave\n"
+        "Or name one with --octave or OCTAVE_EXECUTABLE, or check recordings with --replay."
+    )
+
+
+def environment_for(octave: Path, scratch: Path) -> dict[str, str]:
+    """The environment of the driver, which oct2py reads and Octave inherits."""
+    environment = {
+        name: value
+        for name, value in os.environ.items()
+        if name not in _UNSET and not name.startswith("OCT2PY_")
+    }
+    prefix = octave.resolve().parent.parent
+    if (prefix / "conda-meta").is_dir():
+        # conda-forge's build finds its files, and gnuplot, only through these.
+        environment["OCTAVE_HOME"] = str(prefix)
+        environment["PATH"] = f"{prefix / 'bin'}{os.pathsep}{environment.get('PATH', '')}"
+    if '"' not in str(scratch):  # oct2py puts this path between double quotes in Octave code
+        environment["OCT2PY_TEMP_DIR"] = str(scratch)
+    return environment | {
+        # The flags go here because oct2py also runs the program once to ask its version.
+        "OCTAVE_EXECUTABLE": shlex.join([octave.as_posix(), "--norc", "--no-history"]),
+        "OCT2PY_LOAD_OCTAVERC": "false",
+        "OCT2PY_BACKEND": "disable",
+        "GNUTERM": "unknown",  # or gnuplot draws figures as text
+        "TMPDIR": str(scratch),
+        "TMP": str(scratch),
+        "TEMP": str(scratch),
+    }

@@ -1,0 +1,3 @@
+function varargout = kbhit(varargin)
+  input();
+end

@@ -1,0 +1,3 @@
+function varargout = keyboard(varargin)
+  input();
+end

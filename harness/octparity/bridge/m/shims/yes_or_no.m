@@ -1,0 +1,3 @@
+function varargout = yes_or_no(varargin)
+  input();
+end
