@@ -1,0 +1,85 @@
+"""Bringing the port's array into the original's convention, where a rule says how they differ."""
+
+import numpy as np
+
+from octparity.compare.numbers import block_errors
+from octparity.compare.rules import Scope
+from octparity.compare.tolerance import finite_magnitudes
+from octparity.values.model import Array
+
+_MOST_ASSIGNED = 2000  # rows that are paired by distance, which takes their number squared
+
+
+def align(expected: Array, actual: Array, scope: Scope) -> Array:
+    """`actual`, which has the shape of `expected`, with its declared freedoms used up."""
+    rule = scope.rule
+    if rule.one_based:
+        # Widened, so that adding 1 to the largest value of a class does not wrap round.
+        actual = (
+            actual.astype(
+                object if actual.dtype.kind in "iu" and _at_limit(actual) else actual.dtype
+            )
+            + 1
+        )
+    if not (rule.up_to_sign or rule.any_order):
+        return actual
+    shape = expected.shape
+    is_vector = expected.size == max(shape)
+    table = (expected.size, 1) if is_vector else (shape[0], -1)
+    expected, actual = expected.reshape(table, order="F"), actual.reshape(table, order="F")
+    if rule.up_to_sign:
+        actual = match_signs(expected, actual)
+    if rule.any_order:
+        actual = match_rows(expected, actual, scope)
+    return actual.reshape(shape, order="F")
+
+
+def _at_limit(integers: Array) -> bool:
+    return bool(integers.max() == np.iinfo(integers.dtype).max)
+
+
+def match_signs(expected: Array, actual: Array) -> Array:
+    """Turn each column of `actual` to point the way of the same column of `expected`."""
+    if actual.dtype.kind in "ub":
+        return actual
+    with np.errstate(all="ignore"):
+        overlap = (_unit_columns(expected) * _unit_columns(actual).conj()).sum(axis=0)
+        if overlap.dtype.kind != "c":
+            return np.where(overlap < 0, -actual, actual)
+        turned: Array = actual * np.where(overlap == 0, 1, overlap / np.abs(overlap))
+    return turned
+
+
+def _unit_columns(values: Array) -> Array:
+    """Scaled so that products neither overflow nor vanish, with NaN and infinities left out."""
+    values = values.astype(complex if values.dtype.kind == "c" else float)
+    largest = finite_magnitudes(values).max(axis=0)
+    return np.where(np.isfinite(values), values / np.where(largest > 0, largest, 1), 0)
+
+
+def match_rows(expected: Array, actual: Array, scope: Scope) -> Array:
+    """The rows of `actual`, each put beside its counterpart in `expected`."""
+    matched = np.empty_like(actual)
+    matched[_sorting(expected)] = actual[_sorting(actual)]
+    errors = block_errors(expected.ravel(), matched.ravel(), scope)
+    is_float = expected.dtype.kind in "fc" and actual.dtype.kind in "fc"
+    if not is_float or len(expected) > _MOST_ASSIGNED or all(e.used.max() <= 1 for _, e in errors):
+        return matched
+    # Rounding noise can sort near-ties either way, as in the real parts of conjugate roots.
+    from scipy.optimize import linear_sum_assignment
+
+    scale = finite_magnitudes(expected).max() or 1.0
+    cost = np.zeros((len(expected), len(expected)))
+    for left, right in zip(expected.T, actual.T, strict=True):
+        left, right = (
+            np.nan_to_num(side / scale, nan=3, posinf=5, neginf=-5) for side in (left, right)
+        )
+        cost += np.sqrt(np.abs(left[:, None] - right).clip(max=1e6))  # favours exact partners
+    assigned: Array = actual[linear_sum_assignment(cost)[1]]
+    return assigned
+
+
+def _sorting(rows: Array) -> Array:
+    if rows.dtype == object:
+        return np.array(sorted(range(len(rows)), key=lambda at: rows[at].tolist()))
+    return np.lexsort(rows.T[::-1])

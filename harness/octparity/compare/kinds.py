@@ -1,0 +1,147 @@
+"""Reading a port's value as numbers, text, items or fields, and describing either side's."""
+
+from collections.abc import Mapping
+from fractions import Fraction
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+
+from octparity.values.model import (
+    CLASS_OF,
+    Array,
+    Chars,
+    Map,
+    Opaque,
+    Shape,
+    StructArray,
+    is_pandas,
+    is_sparse,
+    object_array,
+    octave_shape,
+)
+from octparity.values.to_octave import NUMBER, number_array, record_fields
+
+
+def shapes_match(expected: Shape, actual: Shape) -> bool:
+    """Nothing broadcasts. A 1-D array matches a row or a column, and Octave's `[]` if empty."""
+    if len(expected) == 1:
+        expected, actual = actual, expected
+    expected, trimmed = octave_shape(expected), octave_shape(actual)
+    if len(actual) == 1:
+        return expected in ((1, actual[0]), (actual[0], 1)) or expected + actual == (0, 0, 0)
+    return expected == trimmed
+
+
+def as_numbers(value: Any) -> Array | None:
+    if isinstance(value, np.ma.MaskedArray) and value.mask.any():
+        return None  # what lies under a mask is not the port's result
+    if isinstance(value, Fraction):
+        return np.asarray(float(value))
+    if isinstance(value, list | tuple | range):
+        return number_array(value)
+    is_table = any(is_pandas(value, name) for name in ("Series", "DataFrame", "Index"))
+    if not (is_table or isinstance(value, (np.ndarray, *NUMBER))):
+        return None
+    if is_pandas(value, "DataFrame") and value.dtypes.nunique() > 1:
+        value = value.astype(object)  # a common dtype could round its integers
+    array = np.asarray(value)
+    if array.dtype == object:
+        return array if isinstance(value, int) else number_array(array)
+    return array if array.dtype.kind in "biufc" else None
+
+
+def as_rows(value: Any) -> list[str] | None:
+    """Text as the rows of a char matrix."""
+    if isinstance(value, str | PurePath):
+        return [str(value)]
+    if isinstance(value, bytes):
+        return [value.decode(errors="surrogateescape")]
+    if isinstance(value, Chars):
+        return value.rows()
+    if isinstance(value, np.ndarray) and value.dtype.kind in "UT":
+        if value.ndim == 2 and all(len(letter) == 1 for letter in value.flat):
+            return ["".join(row) for row in value.tolist()]
+        return np.atleast_1d(value).tolist() if value.ndim < 2 else None
+    if isinstance(value, list | tuple) and len(value) > 1:
+        return list(value) if all(isinstance(row, str) for row in value) else None
+    return None
+
+
+def as_items(value: Any, expected: Shape) -> Array | None:
+    """The items of what stands for a cell or struct array. Lists nest to the original's rank."""
+    if isinstance(value, StructArray):
+        return value.items
+    if is_pandas(value, "Series") or is_pandas(value, "Index"):
+        value = value.to_numpy()
+    if isinstance(value, np.ndarray):
+        return value if value.dtype.kind in "OUT" or value.dtype.names else None
+    if not isinstance(value, list | tuple):
+        return None
+    if not shapes_match(expected, (len(value),)):
+        level = [value]
+        for length in expected:
+            if not all(isinstance(row, list | tuple) and len(row) == length for row in level):
+                break
+            level = [item for row in level for item in row]
+        else:
+            return object_array(level, (len(level),)).reshape(expected)
+    return object_array(value, (len(value),))
+
+
+def as_fields(value: Any) -> Mapping[Any, Any] | None:
+    if isinstance(value, Map):
+        return value.items
+    if is_pandas(value, "Series") and value.index.is_unique:
+        return dict(value.items())
+    if type(value).__name__ == "SimpleNamespace":
+        return vars(value)
+    return record_fields(value)
+
+
+def class_name(dtype: np.dtype[Any]) -> str:
+    return CLASS_OF.get(dtype, "int" if dtype.kind == "O" else dtype.name)
+
+
+def describe_original(value: Any) -> str:
+    if isinstance(value, str):
+        return f"the text {brief(value)}"
+    if isinstance(value, Opaque):
+        return value.what
+    if isinstance(value, dict):
+        return f"a struct with the fields {brief(list(value))}"
+    if isinstance(value, Map):
+        return f"a containers.Map of {len(value.items)}"
+    if isinstance(value, Chars):
+        return f"a {_size(value.codes)} char array"
+    if isinstance(value, StructArray):
+        return f"a {_size(value.items)} struct array"
+    if not hasattr(value, "dtype"):
+        return "a function handle"
+    kind = "cell" if value.dtype == object else class_name(value.dtype)
+    return f"a {_size(value)} {'sparse ' * is_sparse(value)}{kind}"
+
+
+def _size(array: Any) -> str:
+    return "x".join(map(str, array.shape)) if array.ndim > 1 else f"{array.size}-element"
+
+
+def describe_port(value: Any) -> str:
+    name = type(value).__name__
+    if isinstance(value, Chars | StructArray | Map | Opaque):
+        return describe_original(value)
+    if getattr(value, "shape", ()) != ():
+        dtype = f"{value.dtype} " if hasattr(value, "dtype") else ""
+        return f"{dtype}{name} of shape {value.shape}"
+    if isinstance(value, Mapping):
+        return f"{name} with the keys {brief(list(value))}"
+    if isinstance(value, list | tuple):
+        return f"{name} of length {len(value)}"
+    if value is None:
+        return "None"
+    return f"{name} {brief(value.item() if isinstance(value, np.generic) else value)}"
+
+
+def brief(value: Any, most: int = 120) -> str:
+    text = repr(value[:most] if isinstance(value, str | list) else value)
+    return text if len(text) <= most else text[: most - 3] + "..."

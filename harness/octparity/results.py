@@ -1,0 +1,259 @@
+"""The results of a run, and their stored form, results.json."""
+
+import math
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, fields, is_dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+import orjson
+
+from octparity.compare.verdict import Difference
+from octparity.errors import SetupError
+from octparity.files import replacing
+from octparity.outcome import Problem
+
+FORMAT_VERSION = 1
+Status = Literal["pass", "fail", "error", "skip"]
+
+
+@dataclass(frozen=True, slots=True)
+class Hint:
+    kind: str
+    message: str
+
+
+@dataclass(slots=True)
+class Quantity:
+    """A named number of a result, from each side. `digits` are those that match the reference.
+
+    `published_check` is "match", "mismatch", "misprint" (both sides give `corrected`, and the
+    printed figure is wrong), "not compared", or empty where nothing was published.
+    """
+
+    name: str
+    octave: float
+    python: float
+    difference: float
+    published: str = ""
+    published_check: str = ""
+    corrected: str = ""
+    reference: float | None = None
+    octave_digits: float | None = None
+    python_digits: float | None = None
+
+
+@dataclass(slots=True)
+class Place:
+    """A variable on one side, at the line that gave it its value."""
+
+    variable: str
+    file: str
+    line: int
+    source: str
+    value: str
+
+
+@dataclass(slots=True)
+class Explanation:
+    """What --explain found. Without places, `message` says why there are none."""
+
+    message: str
+    original: Place | None = None
+    port: Place | None = None
+    passes: list[str] = field(default_factory=list)
+    gave_up: str = ""
+
+
+@dataclass(slots=True)
+class Picture:
+    """Where an array differs: in each patch, log10 of the largest share of the tolerance used.
+
+    `window` is both sides' values round the worst element, starting at `corner`.
+    """
+
+    path: str
+    shape: list[int]
+    patches: list[list[float]]
+    corner: list[int]
+    window: list[list[tuple[str, str, bool]]]
+
+
+@dataclass(slots=True)
+class CaseResult:
+    suite: str
+    pair: str
+    id: str
+    status: Status
+    message: str = ""
+    max_abs: float | None = None
+    max_rel: float | None = None
+    max_ulp: float | None = None
+    tolerance_used: float | None = None
+    hints: Sequence[Hint] = ()
+    notes: Sequence[str] = ()
+    differences: Sequence[Difference] = ()
+    params: dict[str, Any] | None = None
+    arguments: str = ""
+    quantities: Sequence[Quantity] = ()
+    not_compared: str = ""
+    moved: str = ""
+    original_error: Problem | None = None
+    port_error: Problem | None = None
+    original_printed: str = ""
+    port_printed: str = ""
+    explanation: Explanation | None = None
+    picture: Picture | None = None
+
+    @property
+    def is_bad(self) -> bool:
+        return self.status in ("fail", "error")
+
+
+@dataclass
+class Results:
+    """`complete` is False after an interruption, and `selective` where options chose the cases."""
+
+    cases: list[CaseResult] = field(default_factory=list)
+    mode: str = "live"
+    complete: bool = True
+    selective: bool = False
+    versions: dict[str, str] = field(default_factory=dict)
+    coverage: dict[str, dict[str, list[int]]] = field(default_factory=dict)
+    notices: list[str] = field(default_factory=list)
+    unmet: list[str] = field(default_factory=list)  # requirements, such as a coverage threshold
+
+    @property
+    def counts(self) -> Counter[str]:
+        return Counter(case.status for case in self.cases)
+
+    @property
+    def exit_status(self) -> int:
+        counts = self.counts
+        if counts["fail"] or counts["error"] or self.unmet:
+            return 1
+        return 0 if counts["pass"] and self.complete else 2
+
+    @property
+    def passed(self) -> bool:
+        """True only if something was compared, and all that was compared agreed."""
+        return self.exit_status == 0
+
+    def __bool__(self) -> bool:
+        return self.passed  # so that `assert octparity.run(...)` can fail
+
+    def __repr__(self) -> str:
+        return f"<Results {dict(self.counts)}>"
+
+    def to_dataframe(self) -> Any:
+        """One row for each case, with its parameters and quantities as further columns."""
+        import pandas
+
+        names = [option.name for option in fields(CaseResult)][:9]
+        rows = [
+            (case.params or {})
+            | {name: getattr(case, name) for name in names}
+            | {"hints": ", ".join(hint.kind for hint in case.hints)}
+            | {
+                f"{quantity.name}_{side}": getattr(quantity, side)
+                for quantity in case.quantities
+                for side in ("octave", "python", "published")
+            }
+            for case in self.cases
+        ]
+        return pandas.DataFrame(rows, columns=None if rows else names)
+
+    def save(self, path: Path) -> None:
+        head = {"format_version": FORMAT_VERSION, "passed": self.passed, "counts": self.counts}
+        head |= {option.name: getattr(self, option.name) for option in fields(self)[1:]}
+        with replacing(path) as file:
+            file.write(_dumps(head)[:-1] + b',\n"cases":[')
+            file.writelines(self._lines())
+            file.write(b"\n]}\n")
+
+    def _lines(self) -> Iterator[bytes]:
+        for place, case in enumerate(self.cases):
+            yield (b",\n" if place else b"\n") + _dumps(_stored(case))
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Results":
+        """Read a results.json."""
+        try:
+            stored = orjson.loads(Path(path).read_bytes())
+            if stored["format_version"] > FORMAT_VERSION:
+                raise SetupError(f"{path} is from a newer octparity. Upgrade to read it")
+            rest = {option.name: stored[option.name] for option in fields(cls)[1:]}
+            return cls([_restored(case) for case in stored["cases"]], **rest)
+        except (OSError, ValueError, LookupError, TypeError) as error:
+            raise SetupError(f"cannot read {path} ({error!r}). Run the suite again") from None
+
+
+_OPTIONAL = [option.name for option in fields(CaseResult)][9:]
+_MEASURES = ("max_abs", "max_rel", "max_ulp", "tolerance_used")
+
+
+def _stored(case: CaseResult) -> dict[str, Any]:
+    stored = {
+        "suite": case.suite,
+        "pair": case.pair,
+        "id": case.id,
+        "status": case.status,
+        "message": case.message,
+        "hints": case.hints,
+    }
+    if case.max_abs is not None:
+        stored["max_abs"] = case.max_abs
+        stored["max_rel"] = case.max_rel
+        stored["max_ulp"] = case.max_ulp
+        stored["tolerance_used"] = case.tolerance_used
+    for name in _OPTIONAL:
+        if value := getattr(case, name):
+            stored[name] = value
+    return stored
+
+
+def _dumps(value: Any) -> bytes:
+    try:
+        return orjson.dumps(value)
+    except TypeError:  # text that holds stray bytes, or a parameter beyond 64 bits
+        return orjson.dumps(_writable(value))
+
+
+def _writable(value: Any) -> Any:
+    if isinstance(value, str):
+        return value.encode(errors="backslashreplace").decode()
+    if is_dataclass(value):
+        value = {option.name: getattr(value, option.name) for option in fields(value)}
+    if isinstance(value, dict):
+        return {_writable(key): _writable(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_writable, value))
+    if isinstance(value, float):
+        return float(value)
+    return str(value) if isinstance(value, int) and value.bit_length() > 63 else value
+
+
+def _restored(stored: dict[str, Any]) -> CaseResult:
+    # JSON has no infinity or NaN, so they are stored as null.
+    stored |= {name: math.inf for name in _MEASURES if stored.get(name, 0) is None}
+    for quantity in stored.get("quantities", ()):
+        quantity |= {
+            key: math.nan for key in ("octave", "python", "difference") if quantity[key] is None
+        }
+    for name, kind in (("hints", Hint), ("differences", Difference), ("quantities", Quantity)):
+        stored[name] = [kind(**item) for item in stored.get(name, ())]
+    if explanation := stored.get("explanation"):
+        explanation |= {
+            side: Place(**explanation[side]) for side in ("original", "port") if explanation[side]
+        }
+    for name, record in (
+        ("original_error", Problem),
+        ("port_error", Problem),
+        ("explanation", Explanation),
+        ("picture", Picture),
+    ):
+        if name in stored:
+            stored[name] = record(**stored[name])
+    return CaseResult(**stored)
