@@ -1,0 +1,52 @@
+"""Adding to a bad case's result all that helps a person to act on it."""
+
+from octparity.bridge.live import Live
+from octparity.compare.verdict import Verdict
+from octparity.limits import DIAGNOSED_PER_PAIR, EXPLAINED_PER_PAIR, PICTURED_PER_PAIR
+from octparity.outcome import Outcome
+from octparity.results import CaseResult, Explanation
+from octparity.subject import Subject
+from octparity.suite.cases import Case
+from octparity.values.source_text import as_source
+
+
+def diagnose(
+    subject: Subject,
+    case: Case,
+    original: Outcome,
+    result: CaseResult,
+    verdict: Verdict | None,
+    explain: bool,
+    live: Live | None,
+) -> None:
+    if result.status == "skip":
+        return
+    subject.failures += result.status == "fail"
+    subject.diagnosed += 1
+    if subject.diagnosed > DIAGNOSED_PER_PAIR:
+        return
+    result.arguments = as_source(case.args)
+    port_hung = result.port_error and result.port_error.kind == "timeout"
+    if result.status != "fail" or original.problem or case.raises or port_hung:
+        return
+    if verdict and not verdict.differences:
+        return  # the two sides agree, and something else says that they are wrong
+
+    from octparity.diagnose.hints import MOST_HINTS, swapped_arguments, value_hints
+    from octparity.diagnose.picture import picture_of
+
+    hints = swapped_arguments(subject.pair, case.args, original.value)
+    if verdict:
+        hints += value_hints(verdict, case.args)
+        if subject.failures <= PICTURED_PER_PAIR:
+            result.picture = picture_of(verdict)
+    result.hints = hints[:MOST_HINTS]
+    if explain and subject.failures <= EXPLAINED_PER_PAIR:
+        from octparity.diagnose.explain import explain_case
+
+        if live and case.saved is None:
+            result.explanation = explain_case(subject, case, original.value, live)
+        else:
+            result.explanation = Explanation(
+                "There is no run of the original to follow: it needs a live Octave."
+            )

@@ -1,0 +1,69 @@
+"""Naming the slip: hypotheses that were tested, and that account for every difference."""
+
+import itertools
+from typing import Any
+
+import numpy as np
+
+from octparity.compare.structure import Comparison
+from octparity.compare.verdict import Verdict
+from octparity.diagnose.clue import Clue, arrays_in
+from octparity.diagnose.slips import SLIPS
+from octparity.judge import compare_results
+from octparity.port import call_once
+from octparity.results import Hint
+from octparity.suite.pair import Pair
+
+MOST_HINTS = 2
+_MOST_CLUES = 50
+_MOST_ARGUMENTS = 6
+
+
+def value_hints(verdict: Verdict, args: tuple[Any, ...]) -> list[Hint]:
+    kinds = {difference.kind for difference in verdict.differences}
+    if not kinds <= {"shape", "values"} or len(verdict.evidence) > _MOST_CLUES:
+        return []
+    inputs = list(arrays_in(args))
+    clues = [clue for evidence in verdict.evidence if (clue := Clue.of(evidence, inputs))]
+    if len(clues) < len(verdict.evidence) or not all(
+        clue.port.size * clue.original.size for clue in clues
+    ):
+        return []
+    hints: list[Hint] = []
+    with np.errstate(all="ignore"):
+        for slip in SLIPS:
+            if len(hints) == MOST_HINTS or (hints and slip.last_resort):
+                continue
+            messages = []
+            for clue in clues:
+                if not (message := (slip.any_shape or clue.is_same_shape) and slip.test(clue)):
+                    break
+                messages.append(message)
+            # Several outputs that are each off in their own way are not one slip.
+            if len(messages) == len(clues) and (len(set(messages)) == 1 or slip.kind != "scale"):
+                hints.append(Hint(slip.kind, messages[0]))
+    return hints
+
+
+def swapped_arguments(pair: Pair, args: tuple[Any, ...], outputs: list[Any]) -> list[Hint]:
+    """Call the port again with each two arguments exchanged."""
+    if len(args) > _MOST_ARGUMENTS or pair.figures:
+        return []
+    for first, second in itertools.combinations(range(len(args)), 2):
+        swapped = list(args)
+        swapped[first], swapped[second] = args[second], args[first]
+        outcome = call_once(pair.port, tuple(swapped), min(pair.timeout, 2))
+        if outcome.problem:
+            if outcome.problem.kind == "timeout":
+                break
+            continue
+        comparison = Comparison()
+        verdict = compare_results(comparison, pair, outputs, outcome.value, pair.scope)
+        comparison.finish()
+        if verdict.compared and not verdict.differences:
+            message = (
+                f"The port agrees when arguments {first + 1} and {second + 1} change places: "
+                "check their order, in its signature and in the calls that it makes."
+            )
+            return [Hint("swapped-arguments", message)]
+    return []
