@@ -1,0 +1,60 @@
+"""Prove that a Python port gives the same results as its Octave or MATLAB original."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+
+# Each name loads on first use, so that `import octparity` and the pytest plugin cost nothing.
+_HOMES = {
+    "Case": "suite.cases",
+    "Grid": "suite.cases",
+    "Handle": "values.model",
+    "Int64": "values.model",
+    "Map": "values.model",
+    "Misprint": "suite.cases",
+    "Pair": "suite.pair",
+    "Results": "results",
+    "Rule": "compare.rules",
+    "SetupError": "errors",
+    "assert_same": "fronts.asserting",
+    "calls_in": "suite.cases",
+    "from_mat": "suite.matlab",
+    "run": "fronts.library",
+    "write_file": "files",
+}
+__all__ = [
+    "Case",
+    "Grid",
+    "Handle",
+    "Int64",
+    "Map",
+    "Misprint",
+    "Pair",
+    "Results",
+    "Rule",
+    "SetupError",
+    "assert_same",
+    "calls_in",
+    "from_mat",
+    "run",
+    "write_file",
+]
+
+if TYPE_CHECKING:
+    from octparity.compare.rules import Rule
+    from octparity.errors import SetupError
+    from octparity.files import write_file
+    from octparity.fronts.asserting import assert_same
+    from octparity.fronts.library import run
+    from octparity.results import Results
+    from octparity.suite.cases import Case, Grid, Misprint, calls_in
+    from octparity.suite.matlab import from_mat
+    from octparity.suite.pair import Pair
+    from octparity.values.model import Handle, Int64, Map
+else:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'octparity' has no attribute {name!r}")
+        return getattr(import_module(f"octparity.{_HOMES[name]}"), name)

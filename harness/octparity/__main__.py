@@ -1,0 +1,3 @@
+from octparity.fronts.cli import main
+
+raise SystemExit(main())
