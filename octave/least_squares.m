@@ -1,0 +1,14 @@
+function fit = least_squares(X, y, level = 0.95)
+  % fit = least_squares(X, y, level = 0.95)
+  %
+  % Minimise sumsq(y - X * coefficients). X is the design matrix as given: include a column
+  % of ones for an intercept. Without one, tss, R^2 and F are measured from zero.
+  %
+  % For each column: coefficients, standard_errors, t_statistics, p_values, covariance,
+  %   confidence_intervals (at level) and two_se_intervals, both as rows of [lower, upper].
+  % For each row: fitted, residuals.
+  % For the fit: rss, tss, rse, r_squared, adjusted_r_squared, f_statistic, f_p_value,
+  %   df_model, df_residual, has_intercept.
+  [X, y] = check_data(X, y);
+  fit = linear_fit(X, y, level);
+end

@@ -1,0 +1,20 @@
+function [A, scale, Q, W, condition] = factorize(X, X_low = [])
+  % A = X ./ scale, an orthonormal Q and a triangular W such that A * W = Q.
+  % X_low, if given, is what rounding took from the entries of X.
+  scale = binary_scale(X);
+  A = X ./ scale;
+  [Q, R] = qr(A, 0);
+  condition = check_rank(R);
+  W = inv(R);
+  if condition > 1e3
+    % Q and W have lost log10(condition) digits. The exact A * W spans the right space and is
+    % nearly orthonormal, so factorizing it in turn wins them back.
+    Z_low = zeros(size(A));
+    if ~isempty(X_low)
+      Z_low = (X_low ./ scale) * W;
+    end
+    [Q, R_again] = qr(accurate_basis(A, W, Z_low), 0);
+    condition = check_rank(R_again * R);
+    W = W / R_again;
+  end
+end
