@@ -15,7 +15,7 @@ def normal_equation(
     XtX = X.T @ X
     try:
         if method == "pinv":
-            XtX_inverse = np.linalg.pinv(XtX, rtol=None)  # None is Octave's cut-off
+            XtX_inverse = np.linalg.pinv(XtX, len(XtX) * np.finfo(float).eps)  # Octave's cut-off
             check_inverse(XtX, XtX_inverse)
         else:
             XtX_inverse = gauss_jordan_inverse(XtX)

@@ -195,7 +195,7 @@ _MEASURES = ("max_abs", "max_rel", "max_ulp", "tolerance_used")
 
 
 def _stored(case: CaseResult) -> dict[str, Any]:
-    stored = {
+    stored: dict[str, Any] = {
         "suite": case.suite,
         "pair": case.pair,
         "id": case.id,

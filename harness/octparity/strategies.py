@@ -25,7 +25,7 @@ _HALVES = [0.5, 1.5, 2.5, -0.5, -1.5, -2.5]
 def _table(dtype: np.dtype[Any], nan: bool, infinity: bool, negative: bool) -> Array:
     ordinary = np.random.RandomState(0)  # whose stream is the same in every NumPy
     if dtype.kind == "b":
-        return np.arange(256) % 2 == 1
+        return np.resize([False, True], 256)
     if dtype.kind in "iu":
         # Plain int64 reaches Octave as a double, which holds whole numbers up to 2**53.
         low, high = (

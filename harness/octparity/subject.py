@@ -25,7 +25,7 @@ class Subject:
 
 @dataclass
 class Batch:
-    """Cases for the original to answer, their arguments as Octave holds them, and the text in those."""
+    """Cases for the original, their arguments as Octave holds them, and the text in those."""
 
     cases: list[Case] = field(default_factory=list)
     arguments: list[list[Any]] = field(default_factory=list)

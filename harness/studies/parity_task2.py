@@ -11,7 +11,7 @@ from python_impl.gauss_jordan_inverse import gauss_jordan_inverse
 from python_impl.linreg import linreg
 from python_impl.normal_equation import normal_equation
 from task2.exact import exact_fit
-from task2.inputs import FILES, ROWS, STAND_IN, fit_case
+from task2.inputs import FILES, ROWS, STAND_IN, data_file, fit_case, row_count
 from task2.tables import write_tables
 
 
@@ -32,7 +32,7 @@ fit = Pair(
 fit_with_pinv = Pair(
     OCTAVE / "linreg.m",
     linreg,
-    [(file, m, "pinv") for file in FILES for m in ROWS],
+    Grid(lambda file, m: (data_file(file), row_count(m), "pinv"), file=FILES, m=ROWS),
     reference=exact_fit,
     rtol=1e-9,
 )

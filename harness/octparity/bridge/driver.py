@@ -106,7 +106,8 @@ class Worker:
         reply, log = self._folder / f"reply{self._replies}", self._folder / "log"
         transcript = Transcript(log, order["mark"])
         started = time.monotonic()
-        arguments = order["request"], str(reply), str(log), first + 1, stop
+        names = [file.relative_to(self._driver.scratch).as_posix() for file in (reply, log)]
+        arguments = order["request"], *names, first + 1, stop
         call = self._caller.submit(self._feval, "octparity_serve", *arguments, nout=0)
         problem, running = None, 0
         while not wait([call], _POLL_SECONDS).done:

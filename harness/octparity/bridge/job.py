@@ -15,33 +15,10 @@ MARK = f"\x1e{secrets.token_hex(6)}\n"
 # Tidying up costs more than a small case does, so it is done after each one only where the
 # source has a word that can leave something behind. It is always done after the last.
 _LEAVES_STATE = frozenset(
-    [
-        "addpath",
-        "assignin",
-        "cd",
-        "chdir",
-        "diary",
-        "eval",
-        "evalc",
-        "evalin",
-        "exit",
-        "fopen",
-        "format",
-        "global",
-        "input",
-        "kbhit",
-        "keyboard",
-        "more",
-        "path",
-        "pkg",
-        "quit",
-        "restoredefaultpath",
-        "rmpath",
-        "run",
-        "source",
-        "warning",
-        "yes_or_no",
-    ]
+    """
+    addpath assignin cd chdir diary eval evalc evalin exit fopen format global input kbhit
+    keyboard more path pkg quit restoredefaultpath rmpath run source warning yes_or_no
+    """.split()
 )
 
 

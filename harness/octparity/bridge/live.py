@@ -64,7 +64,7 @@ class Live:
         count = len(batch.cases)
         seconds = timeout or subject.pair.timeout
         link.send(
-            {"id": order, "request": str(request), "count": count, "timeout": seconds, "mark": MARK}
+            {"id": order, "request": request.name, "count": count, "timeout": seconds, "mark": MARK}
         )
         return self._collect(link, order, request, count, subject, on_watched)
 
@@ -176,7 +176,8 @@ def _problem(subject: Subject, identifier: Any, message: Any, files: Any, lines:
             True,
             f"{message} Install gnuplot, which lets Octave plot with no display",
         )
-    elif identifier == "Octave:undefined-function" and not frames and not subject.original.entry:
+    elif re.match("feval: function .* not found", message):
+        is_broken = True
         message += ". Check the name, or give its folder in path= or its package in packages="
     return Problem("broken" if is_broken else "raised", message, identifier, file, line)
 

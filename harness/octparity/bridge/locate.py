@@ -67,6 +67,7 @@ def environment_for(octave: Path, scratch: Path) -> dict[str, str]:
         "OCT2PY_LOAD_OCTAVERC": "false",
         "OCT2PY_BACKEND": "disable",
         "GNUTERM": "unknown",  # or gnuplot draws figures as text
+        "OCTPARITY_SCRATCH": str(scratch),  # oct2py cuts short an argument that is not ASCII
         "TMPDIR": str(scratch),
         "TMP": str(scratch),
         "TEMP": str(scratch),

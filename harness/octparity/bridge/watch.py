@@ -43,18 +43,20 @@ def watch(
     """A job's watch. `observer` is an octparity_observe_*.m, which reads `settings`."""
     is_private = [file.path.parent.name == "private" for file in files]
     homes = [file.path.parents[private] for file, private in zip(files, is_private, strict=True)]
+    chosen = [list(lines(file)) for file in files]
     # dbstop moves on to the next line that runs, so a later order overrides an earlier one.
     orders = [
         [
             f'dbstop("in", "{breakpoint_name(file, line)}", "at", "{line}", "if", '
             f"\"octparity_watch('at', {index}, {line})\")"
-            for line in lines(file)
+            for line in chosen[index - 1]
         ]
         for index, file in enumerate(files, 1)
     ]
     return settings | {
         "observer": f"octparity_observe_{observer}",
         "orders": orders,
+        "lines": [np.array(numbers, float) for numbers in chosen],
         "is_private": np.array(is_private, bool),
         "homes": np.array([homes.index(home) for home in homes], float),
         "shims": str(M_FOLDER / "watching"),

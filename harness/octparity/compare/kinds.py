@@ -95,7 +95,7 @@ def as_fields(value: Any) -> Mapping[Any, Any] | None:
     if is_pandas(value, "Series") and value.index.is_unique:
         return dict(value.items())
     if type(value).__name__ == "SimpleNamespace":
-        return vars(value)
+        return dict(vars(value))
     return record_fields(value)
 
 

@@ -12,7 +12,16 @@ from octparity.compare.numbers import Leaf, measure
 from octparity.compare.rules import Scope
 from octparity.compare.verdict import Difference, Evidence, Path, Verdict, spell
 from octparity.errors import CannotCarry
-from octparity.values.model import Array, Chars, Map, Opaque, StructArray, is_pandas, is_sparse
+from octparity.values.model import (
+    Array,
+    Chars,
+    Map,
+    Opaque,
+    StructArray,
+    dense,
+    is_pandas,
+    is_sparse,
+)
 from octparity.values.to_python import plain
 
 _SCALARS = (float, np.float64, int, bool, complex)
@@ -96,10 +105,7 @@ class Comparison:
             return _differ("shape", "the shapes differ", expected, other, path, scope, verdict)
         has_freedom = rule.one_based or rule.up_to_sign or rule.any_order
         if has_freedom or not (is_sparse(expected) and is_sparse(other)) or other.ndim != 2:
-            left, right = (
-                side.toarray() if is_sparse(side) else side for side in (expected, other)
-            )
-            return self._numbers(left, right, path, scope, verdict)
+            return self._numbers(dense(expected), dense(other), path, scope, verdict)
         verdict.compared += 1
         entries = [_entries(side) for side in (expected, other)]
         places = np.union1d(entries[0][0], entries[1][0])
@@ -213,11 +219,15 @@ def _text(expected: Any, actual: Any, path: Path, scope: Scope, verdict: Verdict
         return _differ("shape", "the numbers of rows differ", *place)
     for row, (left, right) in enumerate(zip(ours, theirs, strict=True), 1):
         if left != right:
-            at = len(os.path.commonprefix([left, right]))
+            at = len(os.path.commonprefix([left, right]))  # noqa: RUF071 - text, not paths
             where = f"character {at + 1}" + (f" of row {row}" if len(ours) > 1 else "")
             start = max(at - 40, 0)
-            sides = (("..." if start else "") + kinds.brief(text[start:]) for text in (left, right))
-            difference = Difference("values", *spell(path), f"the text differs at {where}", *sides)
+            was, got = (
+                ("..." if start else "") + kinds.brief(text[start:]) for text in (left, right)
+            )
+            difference = Difference(
+                "values", *spell(path), f"the text differs at {where}", was, got
+            )
             return verdict.add(difference, Evidence(expected, actual, scope))
     return None
 

@@ -11,7 +11,7 @@ from octparity.compare.kinds import as_numbers, shapes_match
 from octparity.compare.numbers import block_errors
 from octparity.compare.rules import Rule, Scope
 from octparity.compare.verdict import Evidence
-from octparity.values.model import Array, is_sparse
+from octparity.values.model import Array, dense
 
 _MOST_ELEMENTS = 2**22
 _LOOSEST = 1e-4  # with a looser tolerance, a hypothesis would fit by chance
@@ -19,7 +19,7 @@ _LOOSEST = 1e-4  # with a looser tolerance, a hypothesis would fit by chance
 
 @dataclass
 class Clue:
-    """`port` has the original's shape where the two match, and `inputs` are the arguments' arrays."""
+    """`port` has the original's shape where the two match. `inputs` are the arguments' arrays."""
 
     original: Array
     port: Array
@@ -32,7 +32,7 @@ class Clue:
         for side in (evidence.expected, evidence.actual):
             if np.prod(getattr(side, "shape", ()), dtype=float) > _MOST_ELEMENTS:
                 return None
-            sides.append(side.toarray() if is_sparse(side) else as_numbers(side))
+            sides.append(as_numbers(dense(side)))
         original, port = sides
         if original is None or port is None or "O" in (original.dtype.kind, port.dtype.kind):
             return None
@@ -83,7 +83,7 @@ class Clue:
     def fits(
         self, candidate: Array, original: Array | None = None, scope: Scope | None = None
     ) -> bool:
-        """Whether a changed version of the port's array is the original's, or the given part of it."""
+        """Whether a changed version of the port's array is the original's, or a given part."""
         original = self.original if original is None else original
         if not shapes_match(original.shape, candidate.shape):
             return False

@@ -58,7 +58,7 @@ class Coverage:
         for path in sorted(self._lines):
             if path in self._named or self._hit[path]:
                 file = read_mfile(path)
-                # Octave never saw a file that does not parse, or a private one that nothing reached.
+                # Octave has no lines for a file that does not parse or was never armed.
                 lines = self._lines[path] or {n for n in every_line(file) if _is_statement(file, n)}
                 hit = self._hit[path]
                 summary[shown(path)] = {"missed": sorted(lines - hit), "ran": sorted(lines & hit)}

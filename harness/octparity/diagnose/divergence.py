@@ -38,9 +38,9 @@ def first_divergence(original: Call, port: Call, like: Likeness) -> Divergence |
     for ours, theirs in _paired_calls(original, port):
         if earliest and not earliest.stopped and ours.started > earliest.original.time:
             break
-        if _same_arguments(ours, theirs, like) and not _same_results(ours, theirs, like):
-            if inner := first_divergence(ours, theirs, like):
-                return inner
+        is_culprit = _same_arguments(ours, theirs, like) and not _same_results(ours, theirs, like)
+        if is_culprit and (inner := first_divergence(ours, theirs, like)):
+            return inner
     return earliest and _traced_back(earliest, like)
 
 
@@ -75,7 +75,7 @@ def _paired_calls(original: Call, port: Call) -> list[tuple[Call, Call]]:
     for call in original.calls:
         ours[call.key(call.function)].append(call)
     waiting = port.calls[::-1]
-    others = defaultdict(list)
+    others: defaultdict[str, list[Call]] = defaultdict(list)
     while waiting:
         call = waiting.pop()
         if (key := call.key(call.function)) in ours:

@@ -54,7 +54,7 @@ def explain_case(subject: Subject, case: Case, outputs: list[Any], live: Live) -
 
 
 def _standards(subject: Subject, case: Case) -> list[tuple[Scope, bool]]:
-    """From lenient to strict, so that noise and 0-based indices are blamed only if nothing else is."""
+    """From lenient to strict, so that noise and 0-based indices are blamed last."""
     pair = subject.pair
     sizes = (finite_magnitudes(array.ravel()).max(initial=0) for array in arrays_in(case.args))
     noise = 1e-13 * float(max(sizes, default=0))
@@ -121,10 +121,10 @@ def _place(change: Change, value: str) -> Place:
 def _passes(change: Change) -> list[str]:
     """The pass of each loop round a change, from the outermost call inwards."""
     described: list[str] = []
-    call: Call | None = change.call
-    passes = change.passes
-    while call:
+    call, passes = change.call, change.passes
+    while True:
         file = shown(call.outline.file)
         described[:0] = [f"pass {number} of the loop at {file}:{line}" for line, number in passes]
+        if not call.caller:
+            return described
         call, passes = call.caller, call.callers_passes
-    return described

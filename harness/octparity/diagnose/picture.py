@@ -31,7 +31,7 @@ def _picture(clue: Clue, path: str) -> Picture:
         patches = np.maximum.reduceat(patches, np.arange(count) * length // count, axis=axis)
     worst = np.unravel_index(used.argmax(), used.shape)
     corner = [
-        int(max(0, min(at - side // 2, length - side)))
+        max(0, min(int(at) - side // 2, length - side))
         for at, side, length in zip(worst, _WINDOW, used.shape, strict=True)
     ]
     rows, columns = (

@@ -7,6 +7,7 @@ They are tried in the order written.
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -125,9 +126,9 @@ def rounding(clue: Clue) -> str | None:
     )
     gap = (original - port)[clue.wrong]
     # One rounded number says little: any other lies within a unit of it often enough.
-    if original.size > 2 or clue.original.dtype.kind in "iu":
-        if not is_whole(port) and clue.fits(_half_away(port)) and np.abs(original).max() > 1:
-            return advice
+    is_telling = (original.size > 2 or clue.original.dtype.kind in "iu") and abs(original).max() > 1
+    if is_telling and not is_whole(port) and clue.fits(_half_away(port)):
+        return advice
     for unit in 10.0 ** -np.arange(7):
         if not np.allclose(np.abs(gap), unit, rtol=1e-6, atol=0):
             continue
@@ -231,8 +232,8 @@ def nan_handling(clue: Clue) -> str | None:
         return None
     original, port = clue.wide
     one_sided = clue.is_same_shape and (np.isnan(original) != np.isnan(port))[clue.wrong].all()
-    numbers = [side.ravel("F")[~np.isnan(side.ravel("F"))] for side in (port, original)]
-    if one_sided or (port.size != original.size and clue.fits(*numbers)):
+    ours, theirs = (side.ravel("F")[~np.isnan(side.ravel("F"))] for side in clue.wide)
+    if one_sided or (port.size != original.size and clue.fits(theirs, ours)):
         return (
             "The sides differ only in what a NaN in the input does: Octave's max and min skip it "
             "(np.nanmax, np.fmax), while its sum and mean keep it."
@@ -282,6 +283,7 @@ def scale(clue: Clue) -> str | None:
     factor = float(factor.real)
     if _is_near_one(factor, clue) or not clue.fits(port / factor):
         return None
+    hint = "The port's result is the original's {}: check units and normalisation."
     known = {f"n = {n}": n for n in clue.lengths} | {f"sqrt({n})": n**0.5 for n in clue.lengths}
     if not (is_whole(original) and is_whole(port)):
         known |= {
@@ -295,10 +297,10 @@ def scale(clue: Clue) -> str | None:
     for name, value in known.items():
         for verb, guess in (("times", value), ("divided by", 1 / value)):
             if clue.fits(port / guess):
-                return f"The port's result is the original's {verb} {name}: check units and normalisation."
+                return hint.format(f"{verb} {name}")
     # Any one number is some multiple of any other.
     if len(np.unique(sizes[sizes > 1e-6 * sizes.max()])) > 1:
-        return f"The port's result is the original's times {factor:.6g}: check units and normalisation."
+        return hint.format(f"times {factor:.6g}")
     return None
 
 
@@ -310,7 +312,7 @@ def rounding_noise(clue: Clue) -> str | None:
     eps = float(np.finfo(clue.original.dtype).eps)
     gap = np.abs(original - port)[clue.wrong]
     size = np.abs(original[clue.wrong])
-    if not np.isfinite(gap).all() or (is_whole(original) and is_whole(port)):
+    if not np.isfinite(gap + size).all() or (is_whole(original) and is_whole(port)):
         return None
     largest_input = max(
         (finite_magnitudes(array.ravel()).max(initial=0) for array in clue.inputs), default=0
@@ -325,7 +327,7 @@ def rounding_noise(clue: Clue) -> str | None:
     else:
         return None
     passing = 10.0 ** math.ceil(math.log10(needed * 1.01))
-    rule = replace(clue.scope.rule, **{option: passing})
+    rule = replace(clue.scope.rule, **dict[str, Any]({option: passing}))
     if not clue.fits(port, scope=Scope(rule, [])):
         return None
     return (

@@ -1,12 +1,15 @@
 """What happened in a run of either side: calls, and each value that their variables took."""
 
 import itertools
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from octparity.diagnose.outline import Loop, Outline
 from octparity.suite.mfile import WORD
+
+_TARGET = re.compile(r"(\w+)\s*(?:[(\[][^=]*[)\]])?\s*[-+*/]?=(?!=)")
 
 Passes = tuple[tuple[int, int], ...]  # for each enclosing loop, its first line and the pass
 
@@ -67,6 +70,10 @@ class Call:
     def note(self, values: Mapping[str, Any]) -> None:
         """The statement at the current line has given variables these values."""
         time = next(self.clock)
+        # Setting a variable to the value it had counts too: the other side may have changed it.
+        target = _TARGET.match(self.outline.statement(self.line))
+        if target and (earlier := self.changes.get(self.key(target[1]))):
+            values = {earlier[-1].name: earlier[-1].value, **values}
         for name, value in values.items():
             if name not in self._counters:
                 change = Change(self, name, value, self.line, self._began, time, self.passes)

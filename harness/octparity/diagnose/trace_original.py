@@ -59,9 +59,8 @@ def trace_original(
     failure = as_text(seen["failure"])
     builder = _Builder(files, outlines, key)
     for place, names, values in seen["steps"].T:
-        builder.step(
-            *place.ravel().astype(int).tolist(), dict(zip(names.flat, values.flat, strict=True))
-        )
+        index, line, depth = map(int, place.flat)
+        builder.step(index, line, depth, dict(zip(names.flat, values.flat, strict=True)))
     if not failure:
         builder.finish(outputs, tuple(subject.pair.outputs))
     limit = LIMITS.get(failure, f"an error ({failure})")

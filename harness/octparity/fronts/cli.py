@@ -1,4 +1,4 @@
-"""The command line's arguments. Light to import, so that --help is quick and Octave starts first."""
+"""The command line's arguments. Light to import, so that Octave can start first."""
 
 import argparse
 import io

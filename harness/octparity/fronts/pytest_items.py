@@ -43,7 +43,11 @@ class SuiteFile(pytest.File):
         def item(id: str, work: Case | CaseResult | None) -> CaseItem:
             self.run.sizes[subject] += 1
             name = printable(f"{subject.pair.name}[{id}]").replace("\n", "\\n").replace("::", ":")
-            return CaseItem.from_parent(self, name=name, run=self.run, subject=subject, work=work)
+            # Spelt out, or pytest 9.2 does not recognise it in its list of last failures.
+            nodeid = f"{self.nodeid}::{name}"
+            return CaseItem.from_parent(
+                self, name=name, nodeid=nodeid, run=self.run, subject=subject, work=work
+            )
 
         if is_strategy(subject.pair.cases):
             return [item("search", None)]

@@ -100,7 +100,7 @@ def _suite(
         return Path(os.path.relpath(path, home)).as_posix()
 
     lines = [
-        '"""Each Pair needs cases: tuples of arguments, or calls_in("main.m"). Until then it errs."""',
+        '"""Each Pair needs cases: tuples of arguments, or octparity.calls_in("main.m")."""',
         "",
     ]
     if root:

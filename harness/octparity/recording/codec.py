@@ -1,4 +1,4 @@
-"""Values as JSON and back, with nothing lost and nothing executed. docs/formats.md has the rules."""
+"""Values as JSON and back, with nothing lost and nothing executed. See docs/formats.md."""
 
 import base64
 import math

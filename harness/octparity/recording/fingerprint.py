@@ -15,18 +15,9 @@ from octparity.suite.mfile import content_digest, read_mfile
 from octparity.suite.original import files_named_in
 
 _READS_FILES = frozenset(
-    [
-        "audioread",
-        "csvread",
-        "dlmread",
-        "fileread",
-        "fopen",
-        "importdata",
-        "imread",
-        "load",
-        "textread",
-        "xlsread",
-    ]
+    """
+    audioread csvread dlmread fileread fopen importdata imread load textread xlsread
+    """.split()
 )
 
 

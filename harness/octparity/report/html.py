@@ -1,4 +1,4 @@
-"""A run as one self-contained page, with no scripts. Its size is bounded, however many cases ran."""
+"""A run as one self-contained page, with no scripts. Its size is bounded."""
 
 import heapq
 import math

@@ -65,8 +65,8 @@ class Progress:
         self._bad += sum(case.is_bad for case in cases)
         if not cases or (now := time.monotonic()) < self._due:
             return
-        line = f"{now - self._started:.0f} s: {counted(self._done, 'case')}, {self._bad:,} bad, now at {cases[-1].pair}"
-        line = printable(line)[:79]
+        counts = f"{counted(self._done, 'case')}, {self._bad:,} bad"
+        line = printable(f"{now - self._started:.0f} s: {counts}, now at {cases[-1].pair}")[:79]
         self._stream.write(f"\r{line:{self._width}}" if self._is_terminal else line + "\n")
         self._stream.flush()
         self._width = len(line)

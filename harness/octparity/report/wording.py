@@ -147,7 +147,8 @@ def _published(cases: Sequence[CaseResult]) -> Iterator[str]:
     for reason in dict.fromkeys(case.not_compared for case in cases if case.not_compared):
         group = [case for case in cases if case.not_compared == reason]
         values = sum(bool(one.published) for case in group for one in case.quantities)
-        yield f"{reason} in {counted(len(group), 'case')}: {counted(values, 'published value')} not compared"
+        left_out = f"{counted(values, 'published value')} not compared"
+        yield f"{reason} in {counted(len(group), 'case')}: {left_out}"
 
 
 def line_ranges(lines: Sequence[int]) -> str:

@@ -45,9 +45,7 @@ class Chars:
     codes: NDArray[np.uint8]
 
     def rows(self) -> list[str]:
-        lines = self.codes.reshape(self.codes.shape[0], -1, order="F") if self.codes.size else []
-        texts = [line.tobytes().decode(errors="surrogateescape") for line in lines]
-        return texts or [""] * self.codes.shape[0]
+        return [line.tobytes("F").decode(errors="surrogateescape") for line in self.codes]
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,6 +125,10 @@ def is_sparse(value: Any) -> bool:
     # Importing SciPy is slow, and no value can be sparse until someone else has done so.
     sparse = sys.modules.get("scipy.sparse")
     return sparse is not None and bool(sparse.issparse(value))
+
+
+def dense(value: Any) -> Any:
+    return value.toarray() if is_sparse(value) else value
 
 
 def is_pandas(value: Any, name: str) -> bool:

@@ -24,7 +24,7 @@ def take_picture(dpi: int = 100) -> bytes:
 
 
 def write_committed_picture(path: Path, picture: Image.Image, shows: str) -> None:
-    """Write a picture unless the one there `shows` the same: pixels vary with Matplotlib's version."""
+    """Write a picture unless the one there `shows` the same. Pixels vary with Matplotlib."""
     if path.exists():
         with suppress(OSError), Image.open(path) as old:
             if old.info.get("Description") == shows:

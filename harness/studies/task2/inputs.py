@@ -30,14 +30,13 @@ def row_count(m: object) -> int:
     return m
 
 
-def fit_case(file: Path | str, m: int, *more: str) -> Case:
+def fit_case(file: Path | str, m: int) -> Case:
     path = data_file(file)
     name = "data3.txt" if path == STAND_IN else path.name
     figures = PUBLISHED.get((name, row_count(m))) if path in FILES else None
     return Case(
         path,
         m,
-        *more,
         published=figures and dict(zip(("slope", "intercept"), figures, strict=True)),
         not_compared="stand-in data" if path == STAND_IN else "",
     )

@@ -26,7 +26,9 @@ def write_tables(results: Results, folder: Path) -> None:
             values = slope.octave, intercept.octave, slope.python, intercept.python
             published = ("", "") if case.not_compared else (slope.published, intercept.published)
             numbers = [f"{value:.6f}" for value in values]
-            rows.append(Row(case.params["file"], str(case.params["m"]), *numbers, *published))
+            rows.append(
+                Row._make([case.params["file"], str(case.params["m"]), *numbers, *published])
+            )
     for suffix, layout in (("csv", _csv), ("md", _markdown), ("tex", _latex)):
         write_file(folder / f"task2.{suffix}", "\n".join(layout(rows)) + "\n")
 

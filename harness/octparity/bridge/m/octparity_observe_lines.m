@@ -1,17 +1,24 @@
 function [question, topic] = octparity_observe_lines(action, index, line)
-  % For coverage: note each line the first time it runs, then take its breakpoint away.
-  persistent hits names failure
+  % For coverage: note each line that runs, and stop watching one that runs often.
+  persistent watch hits failure
   question = '';
-  topic = 'cleared';
+  topic = 'retired';
   switch action
     case 'start'
       mlock();
-      names = index.names;
-      hits = sparse(numel(names), 0);
+      watch = index;
+      hits = zeros(numel(watch.names), max([0, cellfun(@numel, watch.names)]));
       failure = '';
     case 'at'
-      hits(index, line) = 1;
-      question = sprintf('isempty(evalc(''try, dbclear("%s", "%d"); end''))', names{index}{line}, line);
+      hits(index, line) += 1;
+      if mod(hits(index, line), 50) == 0
+        % dbclear also takes a breakpoint from each later function of the file, so the lines
+        % that have yet to run are set again.
+        unseen = watch.orders{index}(~hits(index, watch.lines{index}));
+        retire = sprintf('dbclear("%s", "%d")', watch.names{index}{line}, line);
+        octparity_memory('retire', sprintf('try, %s; end\n', retire, unseen{:}));
+        question = 'evalc(octparity_memory(''retire''))';
+      end
     case 'failed'
       failure = index;
     case 'finish'

@@ -26,7 +26,7 @@ function octparity_pack(fid, values, depth_left, max_elements)
       refusal = 'a function handle';
     elseif ~any(strcmp(kind, kinds(1:end - 1)))
       refusal = ['an object of class ' kind];
-    elseif depth_left <= 0 && any(strcmp(kind, {'cell', 'struct', 'containers.Map'}))
+    elseif any(strcmp(kind, {'cell', 'struct', 'containers.Map'}) & depth_left < [1, 1, 2])
       refusal = 'a value that is nested deeper than the limit';
     end
     group = values(members);
@@ -72,8 +72,7 @@ function write_group(fid, kind, group, depth_left, max_elements)
     case 'sparse'
       octparity_pack(fid, end_to_end(each(@sparse_parts, group)), depth_left, Inf);
     case 'containers.Map'
-      % One level more, for the cells that hold the keys and the values.
-      octparity_pack(fid, end_to_end(each(@map_parts, group)), depth_left + 1, max_elements);
+      octparity_pack(fid, end_to_end(each(@map_parts, group)), depth_left, max_elements);
     case 'opaque'
       octparity_pack(fid, group, depth_left, max_elements);
     otherwise

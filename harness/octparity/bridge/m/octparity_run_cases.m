@@ -19,6 +19,7 @@ function [report, outputs] = octparity_run_cases(job, place, args)
 
   if is_watched
     addpath(watch.shims);
+    octparity_memory('forgets', job.forget);
     place.bare_path = [watch.shims pathsep() place.bare_path];
   end
   whole_path = show(place);
@@ -87,7 +88,12 @@ function added = hide(place, whole_path)
   if place.shadows
     left_path = builtin('path');
     builtin('cd', place.home);
-    builtin('path', place.bare_path);
+    for folder = place.folders
+      builtin('rmpath', folder{1});
+    end
+    if ~builtin('strcmp', builtin('path'), place.bare_path)
+      builtin('path', place.bare_path);
+    end
     added = setdiff(ostrsplit(left_path, pathsep()), ostrsplit(whole_path, pathsep()));
     return
   end

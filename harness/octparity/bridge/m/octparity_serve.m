@@ -4,9 +4,10 @@ function octparity_serve(request_file, reply_file, log_file, first, last)
   % All that is printed goes to the log, and nothing to the terminal that oct2py reads, so no
   % output can be taken for a prompt. A mark before each case shows the driver where we are.
   mlock();
-  terminal = redirect(log_file);
+  scratch = [getenv('OCTPARITY_SCRATCH') '/'];
+  terminal = redirect([scratch log_file]);
   unwind_protect
-    fid = fopen(request_file, 'r');
+    fid = fopen([scratch request_file], 'r');
     job = octparity_unpack(fid){1};
     try
       place = octparity_place(job);
@@ -25,7 +26,7 @@ function octparity_serve(request_file, reply_file, log_file, first, last)
       outputs = {};
     end
     args = [];
-    write_reply(reply_file, job, report, outputs);
+    write_reply([scratch reply_file], job, report, outputs);
   unwind_protect_cleanup
     restore(terminal);
   end

@@ -17,6 +17,7 @@ function [figures, stopped] = octparity_tidy(job, place)
   end
   clear('-global');
   evalin('base', 'clear -variables');
+  warning('on', 'all');  % forgets the settings for single identifiers
   warning(place.warnings);
   format();
   more('off');

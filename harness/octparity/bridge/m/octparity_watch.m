@@ -14,8 +14,8 @@ function result = octparity_watch(action, index, line)
       busy = 1;
       try
         % Only code beside a private folder can name what is in it, so it is armed from there.
-        for private = unarmed(watch.homes(unarmed) == watch.homes(index))
-          unarmed(unarmed == private) = [];
+        for private = find(unarmed & watch.homes == watch.homes(index))(:)' + 0
+          unarmed(private) = 0;
           for order = watch.orders{private}
             lines{private} = [lines{private}, evalin('caller', order{1}, '[]')];
           end
@@ -41,8 +41,8 @@ function result = octparity_watch(action, index, line)
         return
       end
       busy = 1;
-      unarmed = find(watch.is_private);
-      for public = find(~watch.is_private)
+      unarmed = watch.is_private;
+      for public = find(~watch.is_private)(:)' + 0
         for order = watch.orders{public}
           lines{public} = [lines{public}, eval(order{1}, '[]')];
         end

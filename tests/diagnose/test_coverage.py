@@ -1,0 +1,82 @@
+import json
+from xml.etree import ElementTree
+
+import pytest
+
+import octparity
+from octparity import Pair
+
+BRANCHES = """
+    function y = f(x)
+      % A comment, and a blank line.
+
+      persistent calls
+      switch x
+        case 1
+          y = inner(x);
+        case 2
+          y = [2, ...
+               2](1);
+        otherwise
+          y = tucked(x);
+      end
+      try
+        y = y + 0;
+      catch
+        y = NaN;
+      end
+    end
+    function y = inner(x)
+      y = x;
+    end
+    function y = never(x)
+      y = x;
+    end
+    """
+
+
+@pytest.fixture
+def original(write):
+    write(
+        "private/tucked.m",
+        "function y = tucked(x)\n if x > 9\n  y = 9;\n else\n  y = x;\n end\nend",
+    )
+    write("unrelated.m", "function unrelated()\n disp(1);\nend")
+    write("port.py", "def f(x): return x")
+    return write("f.m", BRANCHES)
+
+
+def test_missed_lines(original):
+    results = octparity.run(Pair(original, lambda x: x, [(1,), (3,)]), coverage=True)
+    assert results.passed
+    missed = {name: lines["missed"] for name, lines in results.coverage.items()}
+    assert missed == {"f.m": [9, 17, 24], "private/tucked.m": [3]}
+
+
+def test_lines_that_run_often_do_not_hide_others(write):
+    main = "function y = f(n)\n y = 0;\n for k = 1:n\n  y += 1;\n end\n y = late(y);\nend\n"
+    original = write("f.m", main + "function y = late(y)\n y = y + 0;\n y = y * 1;\nend")
+    results = octparity.run(Pair(original, lambda n: n, [(500_000,)], timeout=10), coverage=True)
+    assert results.passed and results.coverage["f.m"] == {"missed": [], "ran": [2, 3, 4, 6, 9, 10]}
+
+
+def test_a_script_that_clears_all_and_a_long_loop(write):
+    script = write(
+        "s.m", "clear all\ny = 0;\nfor k = 1:500000\n y += 1;\nend\nif y < 0\n y = 0;\nend"
+    )
+    results = octparity.run(
+        Pair(script, lambda: 500000, [(), ()], outputs=["y"], timeout=10), coverage=True
+    )
+    assert results.passed and results.coverage["s.m"]["missed"] == [7]
+
+
+def test_the_files_and_the_threshold(original, command, tmp_path):
+    call = ["check", "f.m", "port.py:f", "--args", "1", "--args", "2", "--out", "out"]
+    done = command(*call, "--cobertura", "c.xml", "--lcov", "c.info", "--fail-under", "90")
+    assert done.returncode == 1 and "under 90%" in done.stdout.splitlines()[-1]
+    stored = json.loads((tmp_path / "out/results.json").read_text())["coverage"]
+    assert stored["f.m"]["missed"] == [12, 17, 24]
+    unrun = ElementTree.parse("c.xml").findall(".//class[@filename='f.m']//line[@hits='0']")
+    assert [line.get("number") for line in unrun] == ["12", "17", "24"]
+    assert "SF:f.m\nDA:4,1\n" in (tmp_path / "c.info").read_text()
+    assert command(*call, "--fail-under", "40").returncode == 0

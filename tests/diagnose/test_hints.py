@@ -1,0 +1,115 @@
+"""Each slip is named, and nothing else is."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
+
+from octparity.compare.rules import root_scope
+from octparity.compare.structure import compare
+from octparity.diagnose.hints import value_hints
+from octparity.diagnose.picture import picture_of
+from octparity.diagnose.slips import SLIPS
+from octparity.values.model import CLASS_OF
+from octparity.values.to_octave import ExpectedValues
+
+rng = np.random.default_rng(1)
+V, M, T = rng.normal(size=9), rng.normal(size=(3, 4)), rng.normal(size=(2, 3, 4))
+Z = M + 1j * M[::-1]
+HALVES = np.array([0.5, 1.2, 2.5, -4.5, 7.7])
+PIXELS = np.array([3, 90, 200], np.uint8)
+GAPPY = np.array([[1.0, np.nan], [3, 2]])
+
+
+def hints(original, port, *args):
+    verdict = compare(ExpectedValues().convert(original), port, root_scope({}, None, None, []))
+    assert verdict.differences
+    return value_hints(verdict, args)
+
+
+EXAMPLES = [
+    ("transposed", M, M.T),
+    ("transposed", V[:, None], V[None, :]),
+    ("memory-order", V.reshape(3, 3, order="F")[:, :, None], V.reshape(3, 3), V),
+    ("memory-order", T.ravel("F"), T.ravel(), T),
+    ("memory-order", M.reshape(2, 6, order="F"), M.reshape(2, 6), M),
+    ("off-by-one", np.array([4.0, 1, 9]), np.array([3, 0, 8])),
+    ("off-by-one", {"i": 3.0, "j": 7.0}, {"i": 2, "j": 6}),
+    ("missing-endpoint", V, V[:-1]),
+    ("missing-endpoint", M, M[:, :-1]),
+    ("missing-endpoint", np.linspace(1, 2, 5), np.linspace(1, 2, 5, endpoint=False)),
+    ("shifted", V[1:], V[:-1]),
+    ("shifted", V, np.fft.fftshift(V)),
+    ("reordered", np.sort(V), V),
+    ("reordered", Z[0], Z[0, [2, 0, 3, 1]]),
+    ("sign", V, -V),
+    ("sign", 2.5, -2.5),
+    ("sign", M, M * [1, -1, -1, 1]),
+    ("scale", V, V * 3.7),
+    ("scale", V.mean(), V.sum(), V),
+    ("scale", 45.0, np.pi / 4),
+    ("sample-size", V.var(ddof=1), V.var(), V),
+    ("sample-size", M.std(0, ddof=1), M.std(0), M),
+    ("sample-size", V / V.std(ddof=1), V / V.std(), V),
+    ("rounding", np.array([1.0, 1, 3, -5, 8]), np.round(HALVES), HALVES),
+    ("rounding", 3.0, 2, 2.5),
+    ("rounding", np.trunc(HALVES), np.floor(HALVES), HALVES),
+    ("rounding", np.array([4, 3, 5], np.int32), np.array([7, 6, 9]) // 2),
+    ("saturation", np.array([103, 190, 255], np.uint8), PIXELS + np.uint8(100)),
+    ("saturation", np.array([0, 40, 150], np.uint8), PIXELS - np.uint8(50)),
+    ("saturation", np.array([0, 40, 150], np.uint8), PIXELS - 50.0),
+    ("single-precision", V, V.astype(np.float32)),
+    ("single-precision", V.sum(), float(V.astype(np.float32).sum())),
+    ("conjugate", Z, Z.conj()),
+    ("nan-handling", np.nanmax(GAPPY, 0), GAPPY.max(0), GAPPY),
+    ("rounding-noise", V, V * (1 + 3e-10)),
+    ("rounding-noise", 0.0, 3e-17, V),
+]
+
+
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example[0])
+def test_the_slip_is_named(example):
+    kinds = [hint.kind for hint in hints(*example[1:])]
+    assert example[0] in kinds and len(kinds) <= 2
+
+
+def test_every_slip_has_an_example():
+    assert {slip.kind for slip in SLIPS} == {example[0] for example in EXAMPLES}
+
+
+def test_rounding_noise_says_what_would_pass():
+    assert "rtol=1e-09 would pass" in hints(V, V * (1 + 3e-10))[0].message
+
+
+def test_a_hint_accounts_for_the_whole_difference():
+    almost = -V
+    almost[3] = 0.123
+    assert hints(V, almost) == []
+    assert hints({"a": V, "b": V}, {"a": -V, "b": V**3}) == []
+
+
+@pytest.mark.parametrize("shape", [(), (2,), (3,), (7,), (2, 2), (4, 3)])
+def test_unrelated_results_get_no_hint(shape):
+    noise = np.random.default_rng(7)
+    for _ in range(100):
+        assert hints(*noise.normal(size=(3, *shape))) == []
+        assert hints(*noise.uniform(size=(3, *shape))) == []
+        assert hints(*noise.integers(0, 10**6, size=(3, *shape)).astype(float)) == []
+
+
+@settings(max_examples=300)
+@given(st.data(), array_shapes(min_dims=2, max_dims=3, max_side=3))
+def test_no_values_break_the_diagnosis(data, shape):
+    anything = arrays(st.sampled_from(list(CLASS_OF)), st.sampled_from([shape, shape[::-1]]))
+    original, port, argument = (data.draw(anything) for _ in range(3))
+    verdict = compare(original, port, root_scope({}, None, None, []))
+    if verdict.differences:
+        assert len(value_hints(verdict, (argument,))) <= 2
+        picture = picture_of(verdict)
+        assert not picture or max(map(max, picture.patches)) > 0
+
+
+def test_swapped_arguments(check):
+    (result,) = check("atan2", lambda y, x: np.arctan2(x, y), [(V, V[::-1])])
+    assert result.hints[0].kind == "swapped-arguments"

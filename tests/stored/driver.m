@@ -1,0 +1,2 @@
+every_kind(4);
+every_kind(5);

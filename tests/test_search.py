@@ -1,0 +1,55 @@
+import numpy as np
+import pytest
+from hypothesis import strategies as st
+
+from octparity import SetupError
+from octparity.strategies import matrices, scalars, vectors
+
+
+def half_away(x):
+    return np.sign(x) * np.floor(np.abs(x) + 0.5)
+
+
+def test_a_right_port_passes_and_says_what_was_tried(check):
+    (result,) = check("round", half_away, st.tuples(matrices(infinity=True)))
+    assert (result.status, result.id) == ("pass", "search")
+    assert result.message == "200 inputs tried, 0 refused by the original"
+
+
+def test_a_difference_is_shrunk_to_a_case_to_paste(check):
+    first, again = (check("round", np.round, st.tuples(vectors()))[0] for _ in range(2))
+    assert first.status == "fail" and first.arguments == again.arguments
+    (x,) = pasted = eval(first.arguments, {"np": np})
+    assert x.size == 1 and x[0] % 1 == 0.5
+    assert check("round", np.round, [pasted])[0].status == "fail"
+    assert first.hints[0].kind == "rounding"
+
+
+@pytest.mark.parametrize(
+    ("name", "port", "strategy"),
+    [
+        ("max", np.max, st.tuples(vectors(min_size=1))),
+        ("sum", lambda x: x.sum(axis=0), st.tuples(matrices(min_side=1, nan=False))),
+        ("plus", np.add, st.tuples(*[vectors(dtype=np.uint8, min_size=1, max_size=1)] * 2)),
+        ("rem", np.mod, st.tuples(scalars(nan=False), st.just(3.0))),
+    ],
+    ids=["NaN", "one row", "integer limits", "negatives"],
+)
+def test_the_strategies_favour_what_breaks_ports(check, name, port, strategy):
+    assert check(name, port, strategy, nout=1)[0].status == "fail"
+
+
+def test_a_search_that_is_nearly_all_refused_is_not_a_pass(check, function):
+    original = function("assert(numel(x) == 7);\ny = x;")
+    (result,) = check(original, lambda x: x, st.tuples(vectors()))
+    assert result.status == "error" and "refused the rest" in result.message
+
+
+def test_a_few_refusals_are_counted(check, function):
+    (result,) = check(function("y = x(1);"), lambda x: x[0], st.tuples(vectors()))
+    assert result.status == "pass" and " 0 refused" not in result.message
+
+
+def test_a_strategy_must_make_tuples(check):
+    with pytest.raises(SetupError, match="a case is a tuple"):
+        check("abs", abs, vectors())
