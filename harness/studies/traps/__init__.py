@@ -1,0 +1,1 @@
+"""The porting traps of docs/traps.md, as pairs."""
