@@ -1,8 +1,8 @@
 """The statistics of a least-squares fit."""
 
 import numpy as np
-import scipy
 
+from python_impl._binary_scale import binary_scale
 from python_impl._check_rows import check_rows
 from python_impl._common import Array, Result
 from python_impl._f_tail import f_tail
@@ -26,6 +26,8 @@ def linear_fit(
         y_high, y_low = two_product(y, unit)
         coefficients, r, Q, root = solve_refined(X_high, y_high, X_low, y_low)
 
+    # np.sum adds pairwise. In a dot product, rounding piles up over many repeated values.
+    total = np.sum
     # A full set of dummies holds an intercept too, so look for a constant in the columns' span.
     has_intercept = any(np.all(column == column[0]) for column in X.T) or bool(
         np.linalg.norm(unit - Q @ (Q.T @ unit)) < 1e-11 * np.linalg.norm(unit)
@@ -33,15 +35,16 @@ def linear_fit(
     deviations = unit * y
     if has_intercept:
         deviations = unit * (y - y[0])
-        deviations -= unit * (unit @ deviations) / (unit @ unit)
+        deviations -= unit * total(unit * deviations) / total(unit**2)
     df_model = p - has_intercept
     df_residual = n - p
-    rss = r @ r
-    tss = deviations @ deviations
+    rss = total(r**2)
+    tss = total(deviations**2)
     # Summed directly, because tss - rss cancels when the model explains little.
-    explained = np.sum((deviations - r) ** 2)
+    explained = total((deviations - r) ** 2)
     explained *= bool(df_model > 0 and explained > 1e-26 * tss)
-    rse = scipy.linalg.norm(r) / np.sqrt(df_residual)
+    r_scale = binary_scale(r)
+    rse = r_scale * np.sqrt(total((r / r_scale) ** 2) / df_residual)
     standard_errors = rse * np.hypot.reduce(np.abs(root), axis=1)
 
     with np.errstate(divide="ignore", invalid="ignore"):  # Inf and NaN are documented values

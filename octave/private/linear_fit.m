@@ -12,21 +12,24 @@ function fit = linear_fit(X, y, level, X_low = [], weights = [])
     [coefficients, r, Q, root] = solve_refined(X_high, y_high, X_low, y_low);
   end
 
+  % Rounding piles up in a plain sum over many repeated values, as in counts or ratings.
+  total = @(values) sum(values, "extra");
   % A full set of dummies holds an intercept too, so look for a constant in the columns' span.
   has_intercept = any(all(X == X(1, :))) || norm(unit - Q * (Q' * unit)) < 1e-11 * norm(unit);
   deviations = unit .* y;
   if has_intercept
     deviations = unit .* (y - y(1));
-    deviations = deviations - unit * (unit' * deviations) / sumsq(unit);
+    deviations = deviations - unit * total(unit .* deviations) / total(unit .^ 2);
   end
   df_model = p - has_intercept;
   df_residual = n - p;
-  rss = sumsq(r);
-  tss = sumsq(deviations);
+  rss = total(r .^ 2);
+  tss = total(deviations .^ 2);
   % Summed directly, because tss - rss cancels when the model explains little.
-  explained = sumsq(deviations - r);
+  explained = total((deviations - r) .^ 2);
   explained = explained * (df_model > 0 && explained > 1e-26 * tss);
-  rse = norm(r) / sqrt(df_residual);
+  r_scale = binary_scale(r);
+  rse = r_scale * sqrt(total((r / r_scale) .^ 2) / df_residual);
   standard_errors = rse * norm(root, "rows");
 
   fit.coefficients = coefficients;
