@@ -1,0 +1,11 @@
+"""Pairing a regression method with its original, which has the same name."""
+
+from collections.abc import Callable
+from typing import Any
+
+from common.places import OCTAVE
+from octparity import Pair
+
+
+def method_pair(port: Callable[..., Any], cases: Any, *, name: str = "", **options: Any) -> Pair:
+    return Pair(OCTAVE / f"{port.__name__}.m", port, cases, name=name or port.__name__, **options)
