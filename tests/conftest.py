@@ -82,3 +82,19 @@ def command(write):
         return done
 
     return command
+
+
+@pytest.fixture
+def needed():
+    """The path of a third-party file. Without it the test is skipped, except in CI."""
+    from common.reference_data import FILES, reference_file
+
+    def needed(name):
+        if not (path := reference_file(name)):
+            has_address = FILES[name][0]
+            (pytest.fail if has_address and os.environ.get("CI") else pytest.skip)(
+                f"{name} cannot be had"
+            )
+        return path
+
+    return needed

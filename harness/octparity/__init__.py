@@ -8,11 +8,13 @@ __version__ = "0.1.0"
 # Each name loads on first use, so that `import octparity` and the pytest plugin cost nothing.
 _HOMES = {
     "Case": "suite.cases",
+    "Expression": "values.model",
     "Grid": "suite.cases",
     "Handle": "values.model",
     "Int64": "values.model",
     "Map": "values.model",
     "Misprint": "suite.cases",
+    "OneBased": "values.model",
     "Pair": "suite.pair",
     "Results": "results",
     "Rule": "compare.rules",
@@ -25,11 +27,13 @@ _HOMES = {
 }
 __all__ = [
     "Case",
+    "Expression",
     "Grid",
     "Handle",
     "Int64",
     "Map",
     "Misprint",
+    "OneBased",
     "Pair",
     "Results",
     "Rule",
@@ -51,7 +55,7 @@ if TYPE_CHECKING:
     from octparity.suite.cases import Case, Grid, Misprint, calls_in
     from octparity.suite.matlab import from_mat
     from octparity.suite.pair import Pair
-    from octparity.values.model import Handle, Int64, Map
+    from octparity.values.model import Expression, Handle, Int64, Map, OneBased
 else:
 
     def __getattr__(name: str) -> Any:

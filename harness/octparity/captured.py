@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from octparity.bridge.live import Live
-from octparity.bridge.watch import watch, watchable
+from octparity.diagnose.watch import watch, watchable
 from octparity.errors import CannotCarry, SetupError
 from octparity.files import shown
 from octparity.limits import MAX_CAPTURED
@@ -49,18 +49,18 @@ def driver_of(subject: Subject) -> Subject:
 def captured_cases(subject: Subject, driver: Subject, live: Live) -> Iterator[Case]:
     entry, script = subject.original.entry, driver.original.file
     assert script
-    if not (entry and entry.functions and watchable([entry])) or entry.is_script:
+    if not (entry and entry.functions and watchable([entry.path])) or entry.is_script:
         raise SetupError(f"{subject.pair.name}: calls_in needs an original that is a function file")
     function = entry.functions[0]
     inputs = [{"varargin": "varargin{:}", "~": "[]"}.get(name, name) for name in function.inputs]
     files = [entry]
     if entry.path.parent.name == "private":
         # Its breakpoint can be set only from inside one of the functions that may call it.
-        files += watchable(map(read_mfile, sorted(entry.path.parents[1].glob("*.m"))))
+        files += watchable(entry.path.parents[1].glob("*.m"))
     settings = watch(
         "calls",
         files,
-        lambda file: [one.line for one in file.functions[:1]],
+        lambda _: [],
         inputs=inputs,
         max_bytes=MAX_CAPTURED,
     )

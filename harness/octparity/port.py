@@ -15,7 +15,7 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from octparity.figures import close_figures, open_figures, read_figures
@@ -191,9 +191,16 @@ def _unattended(console: _Console) -> Iterator[None]:
         matplotlib.use("agg")
     sys.stdin, sys.stdout, sys.stderr = io.StringIO(), console, console
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), ExitStack() as undo:
+            # A module or a logger may have kept hold of the real streams.
+            for stream in {*streams[1:], sys.__stdout__, sys.__stderr__}:
+                if hasattr(stream, "__dict__") and "write" not in vars(stream):
+                    vars(stream)["write"] = console.write
+                    undo.callback(vars(stream).pop, "write")
             # A test runner's warnings-as-errors must not change a verdict.
             warnings.simplefilter("default")
+            for developers_only in (DeprecationWarning, PendingDeprecationWarning, ResourceWarning):
+                warnings.simplefilter("ignore", developers_only)
             warnings.filterwarnings("ignore", "FigureCanvasAgg is non-interactive")
             yield
     finally:

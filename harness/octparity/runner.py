@@ -108,7 +108,7 @@ class Runner:
             if verdict and port and (is_vouched or case.published):
                 vouch(pair, case, original.value, port.value, result)
             if result.status != "pass" and diagnosed:
-                diagnose(subject, case, original, result, verdict, self.options.explain, live)
+                diagnose(subject, case, original, port, result, verdict, self.options.explain, live)
         return [result for result, _ in judged]
 
     def versions(self) -> dict[str, str]:

@@ -129,6 +129,11 @@ def test_what_each_side_printed_goes_with_its_own_case(check, function):
     assert last.port_printed == "é 5\n"
 
 
+def test_a_port_that_kept_hold_of_the_real_stream(check):
+    stream = sys.__stderr__
+    assert check("abs", lambda x: print("held", file=stream), [(1,)])[0].port_printed == "held\n"
+
+
 def loop():
     while True:
         pass

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 from scipy import sparse
 
-from octparity import Handle, Int64, Map, Pair, Rule
+from octparity import Expression, Handle, Int64, Map, OneBased, Pair, Rule
 from octparity.limits import MAX_DEPTH, MAX_ELEMENTS
 from octparity.recording.codec import decode, encode
 from octparity.subject import Batch, Subject
@@ -127,6 +127,9 @@ ARRIVALS = [
     (sparse.coo_matrix(np.eye(2, dtype=int)), "issparse(x) && isa(x, 'double')"),
     (Map({2: "two"}), "strcmp(x(2), 'two')"),
     (Handle("@(t) t .^ 2", np.square), "x(3) == 9"),
+    (Expression("struct('a', int8(3))", None), "isa(x.a, 'int8')"),
+    (OneBased([0, 4]), "isequal(x, [1 5])"),
+    (OneBased(np.zeros((2, 3)), [0, 2]), "isequal(x, [1 0 1; 1 0 1])"),
     (Handle("@sin", np.sin), "x(0) == 0"),
 ]
 
@@ -159,6 +162,12 @@ def test_arguments_arrive_as_octave_itself_says(check, function):
 def test_octaves_own_values_arrive(octave, function, source, expected):
     (returned,) = through_octave(octave, function(f"y = {source};"), [""])
     assert encode(returned) == encode(expected)
+
+
+def test_the_port_gets_its_own_half_of_a_wrapped_argument(check):
+    cases = [(np.array([5.0, 6]), OneBased(1)), (Expression("[7 8]", [7, 8]), OneBased([1, 0]))]
+    results = check("nth_element", lambda x, k: np.take(x, k), cases)
+    assert [result.status for result in results] == ["pass", "pass"]
 
 
 def test_columns(check, function):

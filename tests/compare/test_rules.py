@@ -130,6 +130,13 @@ def test_the_path_is_named_in_both_languages():
     assert "result['range']['hi'][1, 2]" in str(caught.value)
 
 
+def test_differences_that_keep_to_a_few_columns_say_so():
+    port = np.ones((4, 9))
+    port[1:, [2, 5]] = 3
+    with pytest.raises(AssertionError, match="6 of 36 values differ, all in columns 3, 6"):
+        assert_same(np.ones((4, 9)), port)
+
+
 def test_the_measures_and_a_difference_of_class_are_recorded():
     verdict = compare(A([[1.0, 4]]), A([1 + 2**-50, 4]), SCOPE)
     assert (verdict.max_abs, verdict.max_rel, verdict.max_ulp) == (2**-50, 2**-50, 4)
@@ -148,6 +155,7 @@ Q = A([[1.0, 2], [3, -4]])
         (Rule(rtol=0), A([1e9, 1]), A([1e9, 1]), A([1e9, 1 + 2e-16])),
         (Rule(atol=1), np.uint8(9), 10, 11),
         (Rule(one_based=True), ROW, A([0, 1, 2]), A([1, 2, 3])),
+        (Rule(one_based=[1]), Q, Q - [0, 1], Q - 1),
         (Rule(one_based=True), 256.0, np.uint8(255), np.uint8(0)),
         (Rule(up_to_sign=True), Q, Q * [1, -1], Q * [[1], [-1]]),
         (Rule(up_to_sign=True), Q * 1e-200, Q * -1e-200, Q * -2e-200),

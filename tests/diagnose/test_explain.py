@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from octparity import OneBased, Rule
 from octparity.suite.loading import run_file
 
 
@@ -206,6 +207,20 @@ def test_a_port_that_raises_after_going_wrong(explain):
         np.ones(3),
     )
     assert found.original.variable == "n"
+
+
+def test_clocks_index_columns_and_ignored_fields_are_passed_over(explain):
+    found = explain(
+        "function r = f(t)\n t0 = tic;\n r.note = 1;\n t(:, 2) = t(:, 2) / 2;\n r.t = t;\n r.et = toc(t0);\nend",
+        "import time\ndef f(t):\n    t0 = time.time()\n    r = {'note': 2}\n    t[:, 1] = t[:, 1] // 2\n    r['t'] = t\n    return r",
+        OneBased(np.array([[0.0, 4], [1, 7]]), [0]),
+        rules={
+            "out1.note": Rule(ignore=True),
+            "out1.et": Rule(ignore=True),
+            "out1.t": Rule(one_based=[0]),
+        },
+    )
+    assert (found.original.line, found.original.value) == (4, "t(2,2) = 3.5")
 
 
 def test_a_script(explain):

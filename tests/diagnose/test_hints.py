@@ -113,3 +113,8 @@ def test_no_values_break_the_diagnosis(data, shape):
 def test_swapped_arguments(check):
     (result,) = check("atan2", lambda y, x: np.arctan2(x, y), [(V, V[::-1])])
     assert result.hints[0].kind == "swapped-arguments"
+
+
+def test_swapped_outputs(check):
+    (result,) = check("max", lambda x: (x.argmax() + 1, x.max()), [(V,)], nout=2)
+    assert [hint.kind for hint in result.hints] == ["swapped-outputs"]

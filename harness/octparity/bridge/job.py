@@ -1,5 +1,6 @@
 """What Octave is told about an original: how to call it, and what to put back between cases."""
 
+import re
 import secrets
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,15 +12,19 @@ from octparity.suite.original import Original, call_name
 from octparity.suite.pair import Pair
 
 MARK = f"\x1e{secrets.token_hex(6)}\n"
+_IS_NESTED = re.compile(r"[+@]|private$")
 
 # Tidying up costs more than a small case does, so it is done after each one only where the
 # source has a word that can leave something behind. It is always done after the last.
-_LEAVES_STATE = frozenset(
-    """
-    addpath assignin cd chdir diary eval evalc evalin exit fopen format global input kbhit
-    keyboard more path pkg quit restoredefaultpath rmpath run source warning yes_or_no
-    """.split()
-)
+_EVALUATES = {"eval", "evalc", "evalin", "run", "source"}
+_LEAVES = {
+    "variables": {"assignin", "global"},
+    "warnings": {"warning"},
+    "display": {"diary", "format", "more"},
+    "files": {"fopen"},
+    "places": {"addpath", "cd", "chdir", "path", "pkg", "restoredefaultpath", "rmpath"},
+    "stops": {"exit", "input", "kbhit", "keyboard", "quit", "yes_or_no"},
+}
 
 
 def job_for(
@@ -30,7 +35,17 @@ def job_for(
     words |= {original.name}
     script = original.entry.path if original.entry and original.entry.is_script else None
     # A script's own functions stay defined after it, as persistent variables do.
-    forget = "persistent" in words or any(one.is_script and one.functions for one in sources)
+    keepers = [
+        one for one in sources if ("function" if one.is_script else "persistent") in one.words
+    ]
+    forget = bool(keepers)
+    # Clearing every function is slow, but only a plain one can be cleared by its name.
+    can_name_all = not any(
+        one.is_script or _IS_NESTED.match(one.path.parent.name) for one in keepers
+    )
+    undo = {
+        kind: bool(script or words & (leavers | _EVALUATES)) for kind, leavers in _LEAVES.items()
+    }
     return {
         "name": original.name,
         "nout": len(pair.outputs) if script else -1 if pair.nout is None else pair.nout,
@@ -38,8 +53,10 @@ def job_for(
         "inputs": list(pair.inputs),
         "outputs": list(pair.outputs),
         "figures": pair.figures,
-        "tidy": bool(forget or script or pair.figures or words & _LEAVES_STATE),
+        "tidy": forget or pair.figures or any(undo.values()),
+        "undo": undo,
         "forget": forget,
+        "forgotten": [one.path.stem for one in keepers] if can_name_all else [],
         "locked_names": [call_name(one.path) for one in sources if "mlock" in one.words],
         "watch": "",
         "mark": MARK,

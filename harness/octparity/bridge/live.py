@@ -17,7 +17,7 @@ from octparity.files import shown
 from octparity.outcome import Outcome, Problem
 from octparity.subject import Batch, Subject
 from octparity.values.model import as_text
-from octparity.values.to_octave import Converter
+from octparity.values.to_octave import EXPRESSION, Converter
 
 _BATCH_SECONDS = 0.25
 _BATCH_BYTES = 2**25
@@ -54,10 +54,12 @@ class Live:
             return iter([[Outcome(problem=problem) for _ in batch.cases]])
         link, order = self._start(), next(self._orders)
         job = job_for(subject.pair, subject.original, subject.reach(batch.texts), batch.texts)
-        job |= {"counts": np.array([len(args) for args in batch.arguments])} | (changes or {})
+        values = [value for args in batch.arguments for value in args]
+        job["counts"] = np.array([len(args) for args in batch.arguments])
+        job["evaluates"] = any(type(value) is dict and EXPRESSION in value for value in values)
+        job |= changes or {}
         request = link.scratch / f"request{order}"
         try:
-            values = [value for args in batch.arguments for value in args]
             wire.write(request, [Converter().convert(job)], values)
         except OSError as error:
             raise _no_room(link, error) from None

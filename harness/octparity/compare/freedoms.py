@@ -5,7 +5,7 @@ import numpy as np
 from octparity.compare.numbers import block_errors
 from octparity.compare.rules import Scope
 from octparity.compare.tolerance import finite_magnitudes
-from octparity.values.model import Array
+from octparity.values.model import Array, from_one
 
 _MOST_ASSIGNED = 2000  # rows that are paired by distance, which takes their number squared
 
@@ -14,13 +14,9 @@ def align(expected: Array, actual: Array, scope: Scope) -> Array:
     """`actual`, which has the shape of `expected`, with its declared freedoms used up."""
     rule = scope.rule
     if rule.one_based:
-        # Widened, so that adding 1 to the largest value of a class does not wrap round.
-        actual = (
-            actual.astype(
-                object if actual.dtype.kind in "iu" and _at_limit(actual) else actual.dtype
-            )
-            + 1
-        )
+        columns = None if rule.one_based is True else rule.one_based
+        if columns is None or (actual.ndim > 1 and max(columns) < actual.shape[1]):
+            actual = from_one(actual, columns)
     if not (rule.up_to_sign or rule.any_order):
         return actual
     shape = expected.shape
@@ -32,10 +28,6 @@ def align(expected: Array, actual: Array, scope: Scope) -> Array:
     if rule.any_order:
         actual = match_rows(expected, actual, scope)
     return actual.reshape(shape, order="F")
-
-
-def _at_limit(integers: Array) -> bool:
-    return bool(integers.max() == np.iinfo(integers.dtype).max)
 
 
 def match_signs(expected: Array, actual: Array) -> Array:

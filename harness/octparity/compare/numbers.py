@@ -29,6 +29,7 @@ from octparity.values.model import Array, Shape
 
 _BLOCK = 2**15  # elements measured at once: the temporaries stay in the processor's cache
 _SAMPLES = 5
+_NAMED_COLUMNS = 4
 _LISTED = 20  # differences written out for one case
 
 
@@ -143,18 +144,22 @@ def _record(verdict: Verdict, absolute: float, relative: float, ulps: float, use
 
 def _measure_alone(leaf: Leaf) -> None:
     count = 0
+    columns: set[int] = set()
     worst: list[tuple[float, float, int]] = []
     for start, errors in block_errors(leaf.expected, leaf.actual, leaf.scope):
         _record(leaf.verdict, *(float(column.max()) for column in _columns(errors)))
         wrong = np.flatnonzero(~(errors.used <= 1))
         count += wrong.size
+        if len(columns) <= _NAMED_COLUMNS:
+            places = wrong + start if leaf.places is None else leaf.places[wrong + start]
+            columns.update(np.unique(places // leaf.shape[0] + 1)[: _NAMED_COLUMNS + 1].tolist())
         top = wrong[np.lexsort((-errors.absolute[wrong], -errors.used[wrong]))[:_SAMPLES]]
         worst += [(-errors.used[at], -errors.absolute[at], start + int(at)) for at in top]
     if count:
-        _describe(leaf, count, [at for *_, at in sorted(worst)[:_SAMPLES]])
+        _describe(leaf, count, sorted(columns), [at for *_, at in sorted(worst)[:_SAMPLES]])
 
 
-def _describe(leaf: Leaf, count: int, worst: list[int]) -> None:
+def _describe(leaf: Leaf, count: int, columns: list[int], worst: list[int]) -> None:
     total = int(np.prod(leaf.shape, dtype=object))
     samples = []
     for at in worst if len(leaf.verdict.differences) < _LISTED else worst[:1]:
@@ -165,6 +170,9 @@ def _describe(leaf: Leaf, count: int, worst: list[int]) -> None:
     path, python_path = spell(leaf.path)
     octave, python, expected, actual = samples[0]
     problem = "the values differ" if total == 1 else f"{count:,} of {total:,} values differ"
+    is_table = len(leaf.shape) == 2 and leaf.shape[0] > 1 and leaf.shape[1] > 2 * len(columns)
+    if is_table and count > 1 and len(columns) <= _NAMED_COLUMNS:
+        problem += f", all in column{'s' * (len(columns) > 1)} {', '.join(map(str, columns))}"
     if leaf.scope.rule.one_based:
         problem += ", after adding 1 to the port's indices"
     difference = Difference(

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
@@ -19,22 +19,28 @@ def check_tolerances(rtol: float | None, atol: float | None) -> None:
 class Rule:
     """How one output, or one field of it, may differ. It holds for all that is inside.
 
-    `one_based` says that the original's indices start at 1 and the port's at 0. `up_to_sign`
-    lets each column have either sign, or any phase if it is complex. `any_order` lets a
-    vector's elements, a matrix's rows or a cell's items come in any order. `check` replaces the
-    comparison with the user's own `check(original, port)`, which returns True or False.
+    `one_based` says that the original's indices start at 1 and the port's at 0; it may list the
+    columns that hold indices, counted from 0. `up_to_sign` lets each column have either sign, or
+    any phase if it is complex. `any_order` lets a vector's elements, a matrix's rows or a cell's
+    items come in any order. `check` replaces the comparison with the user's own
+    `check(original, port)`, which returns True or False.
     """
 
     rtol: float | None = None
     atol: float | None = None
     ignore: bool = False
-    one_based: bool = False
+    one_based: bool | Sequence[int] = False
     up_to_sign: bool = False
     any_order: bool = False
     check: Callable[[Any, Any], Any] | None = None
 
     def __post_init__(self) -> None:
         check_tolerances(self.rtol, self.atol)
+        columns = () if isinstance(self.one_based, bool) else self.one_based
+        if not (
+            isinstance(columns, Sequence) and all(type(at) is int and at >= 0 for at in columns)
+        ):
+            raise SetupError(f"one_based is True or a list of columns, not {self.one_based!r}")
 
 
 class Scope:

@@ -5,7 +5,8 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from octparity.bridge.watch import breakpoint_name, every_line, watch, watchable
+from octparity.diagnose.outline import octave_outline
+from octparity.diagnose.watch import every_line, watch, watchable
 from octparity.errors import SetupError
 from octparity.files import shown
 from octparity.subject import Batch, Subject
@@ -26,19 +27,13 @@ class Coverage:
         self._named: set[Path] = set()
 
     def watch(self, subject: Subject, batch: Batch) -> tuple[list[MFile], dict[str, Any]]:
-        reach = sorted(file for file in subject.reach(batch.texts) if file.suffix == ".m")
-        files = watchable(map(read_mfile, reach))
+        files = watchable(subject.reach(batch.texts))
         self._named |= subject.original.reach(batch.texts, named_only=True)
-        names = [
-            [breakpoint_name(file, line) for line in range(1, len(file.lines) + 2)]
-            for file in files
-        ]
-        return files, watch("lines", files, self._still_to_see, names=names)
+        return files, watch("lines", files, self._still_to_see)
 
     def _still_to_see(self, file: MFile) -> list[int]:
-        # A line that has run stays watched beside a private folder, which is armed from there.
-        if not self._lines[file.path] or (file.path.parent / "private").is_dir():
-            return list(every_line(file))
+        if not self._lines[file.path]:
+            return every_line(file)
         return sorted(self._lines[file.path] - self._hit[file.path])
 
     def take(self, files: list[MFile], watched: dict[str, Any]) -> None:
@@ -58,8 +53,10 @@ class Coverage:
         for path in sorted(self._lines):
             if path in self._named or self._hit[path]:
                 file = read_mfile(path)
-                # Octave has no lines for a file that does not parse or was never armed.
-                lines = self._lines[path] or {n for n in every_line(file) if _is_statement(file, n)}
+                # Octave lists the lines only of a file that ran.
+                lines = self._lines[path] or {
+                    n for n in octave_outline(file).statements if _is_statement(file, n)
+                }
                 hit = self._hit[path]
                 summary[shown(path)] = {"missed": sorted(lines - hit), "ran": sorted(lines & hit)}
         return summary

@@ -54,8 +54,8 @@ def _name_returned_values(original: Call, port: Call) -> None:
     if returned is None or not names:
         return
     port.returned = None
-    if len(names) > 1 and isinstance(returned, dict):
-        values = {name: returned[name] for name in names if name in returned}
+    if len(names) > 1 and isinstance(returned, dict) and set(names) <= returned.keys():
+        values = {name: returned[name] for name in names}
     elif len(names) > 1 and isinstance(returned, tuple | list):
         values = dict(zip(names, returned, strict=False))
     else:

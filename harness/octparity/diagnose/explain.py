@@ -58,8 +58,14 @@ def _standards(subject: Subject, case: Case) -> list[tuple[Scope, bool]]:
     pair = subject.pair
     sizes = (finite_magnitudes(array.ravel()).max(initial=0) for array in arrays_in(case.args))
     noise = 1e-13 * float(max(sizes, default=0))
-    lenient = Scope(Rule(rtol=pair.rtol, atol=max(pair.atol or 0, noise)), [])
-    strict = Scope(Rule(rtol=pair.rtol, atol=pair.atol), [])
+    # A field that is ignored in a result is ignored in the variables that it is built from.
+    ignored = [
+        (path.split(".")[1:], rule)
+        for path, rule in pair.rules.items()
+        if rule.ignore and "." in path
+    ]
+    lenient = Scope(Rule(rtol=pair.rtol, atol=max(pair.atol or 0, noise)), ignored)
+    strict = Scope(Rule(rtol=pair.rtol, atol=pair.atol), ignored)
     return [(lenient, True), (strict, True), (strict, False)]
 
 

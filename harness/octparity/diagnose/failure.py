@@ -14,6 +14,7 @@ def diagnose(
     subject: Subject,
     case: Case,
     original: Outcome,
+    port: Outcome | None,
     result: CaseResult,
     verdict: Verdict | None,
     explain: bool,
@@ -32,11 +33,12 @@ def diagnose(
     if verdict and not verdict.differences:
         return  # the two sides agree, and something else says that they are wrong
 
-    from octparity.diagnose.hints import MOST_HINTS, swapped_arguments, value_hints
+    from octparity.diagnose.hints import MOST_HINTS, swapped_arguments, swapped_outputs, value_hints
     from octparity.diagnose.picture import picture_of
 
     hints = swapped_arguments(subject.pair, case.args, original.value)
-    if verdict:
+    if verdict and port:
+        hints += swapped_outputs(subject.pair, original.value, port.value)
         hints += value_hints(verdict, case.args)
         if subject.failures <= PICTURED_PER_PAIR:
             result.picture = picture_of(verdict)

@@ -1,6 +1,7 @@
 """Naming the slip: hypotheses that were tested, and that account for every difference."""
 
 import itertools
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -49,21 +50,46 @@ def swapped_arguments(pair: Pair, args: tuple[Any, ...], outputs: list[Any]) -> 
     """Call the port again with each two arguments exchanged."""
     if len(args) > _MOST_ARGUMENTS or pair.figures:
         return []
-    for first, second in itertools.combinations(range(len(args)), 2):
-        swapped = list(args)
-        swapped[first], swapped[second] = args[second], args[first]
-        outcome = call_once(pair.port, tuple(swapped), min(pair.timeout, 2))
+    for first, second, swapped in _exchanges(args):
+        outcome = call_once(pair.port, swapped, min(pair.timeout, 2))
         if outcome.problem:
             if outcome.problem.kind == "timeout":
                 break
             continue
-        comparison = Comparison()
-        verdict = compare_results(comparison, pair, outputs, outcome.value, pair.scope)
-        comparison.finish()
-        if verdict.compared and not verdict.differences:
+        if _agrees(pair, outputs, outcome.value):
             message = (
-                f"The port agrees when arguments {first + 1} and {second + 1} change places: "
+                f"The port agrees when arguments {first} and {second} change places: "
                 "check their order, in its signature and in the calls that it makes."
             )
             return [Hint("swapped-arguments", message)]
     return []
+
+
+def swapped_outputs(pair: Pair, outputs: list[Any], result: Any) -> list[Hint]:
+    if not (
+        isinstance(result, tuple | list) and 1 < len(result) == len(outputs) <= _MOST_ARGUMENTS
+    ):
+        return []
+    for first, second, swapped in _exchanges(result):
+        if _agrees(pair, outputs, swapped):
+            message = (
+                f"The port agrees when outputs {first} and {second} change places: "
+                "return them in the original's order."
+            )
+            return [Hint("swapped-outputs", message)]
+    return []
+
+
+def _exchanges(items: Sequence[Any]) -> Iterator[tuple[int, int, tuple[Any, ...]]]:
+    """Each two places, counted from 1, and the items with those exchanged."""
+    for first, second in itertools.combinations(range(len(items)), 2):
+        swapped = list(items)
+        swapped[first], swapped[second] = items[second], items[first]
+        yield first + 1, second + 1, tuple(swapped)
+
+
+def _agrees(pair: Pair, outputs: list[Any], result: Any) -> bool:
+    comparison = Comparison()
+    verdict = compare_results(comparison, pair, outputs, result, pair.scope)
+    comparison.finish()
+    return bool(verdict.compared and not verdict.differences)

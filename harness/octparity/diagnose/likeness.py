@@ -21,7 +21,7 @@ class OutOfTime(Exception):
 
 @dataclass
 class Likeness:
-    """With `forgives_indices`, whole numbers that are all one less in the port are the same."""
+    """With `forgives_indices`, a column of whole numbers may be one less in the port."""
 
     scope: Scope
     forgives_indices: bool
@@ -39,20 +39,31 @@ class Likeness:
         verdict = compare(original.value, port.value, self.scope, (None, original.name, port.name))
         for difference, evidence in zip(verdict.differences, verdict.evidence, strict=True):
             # A name may hold unlike things, such as a handle and an object. That says nothing.
-            if difference.kind in ("values", "shape") and not self._is_convention(evidence):
-                return difference
+            is_telling = difference.kind in ("values", "shape")
+            if is_telling and (rest := self._beyond_convention(difference, evidence)):
+                return rest
         return None
 
-    def _is_convention(self, evidence: Evidence) -> bool:
+    def _beyond_convention(self, difference: Difference, evidence: Evidence) -> Difference | None:
+        """What is left once a vector may lie either way, and indices may start at 0."""
         left, right = _numbers(evidence.expected), _numbers(evidence.actual)
-        if left is None or right is None or left.squeeze().shape != right.squeeze().shape:
-            return left is not None and right is not None and left.size == right.size == 0
-        left, right = left.squeeze(), right.squeeze()
-        if self.forgives_indices and np.all(
-            (left % 1 == 0) & (left - 1.0 == right) if left.dtype.kind != "c" else False
-        ):
-            return True
-        return not compare(np.atleast_2d(left), np.atleast_2d(right), self.scope).differences
+        if left is None or right is None:
+            return difference
+        if left.squeeze().shape != right.squeeze().shape:
+            return None if left.size == right.size == 0 else difference
+        if left.shape != right.shape or left.ndim != 2:
+            left, right = (side.squeeze() for side in (left, right))
+        if self.forgives_indices and "c" not in (left.dtype.kind, right.dtype.kind):
+            # Column by column, since a table may hold indices beside other numbers.
+            is_index = np.atleast_1d((left % 1 == 0) & (left - 1.0 == right)).all(axis=0)
+            right = right + is_index
+        octave, python, *_ = difference.samples[0] if difference.samples else ("", "")
+        path = (
+            None,
+            difference.path.removesuffix(octave),
+            difference.python_path.removesuffix(python),
+        )
+        return next(iter(compare(np.atleast_2d(left), right, self.scope, path).differences), None)
 
 
 def _numbers(value: Any) -> Array | None:

@@ -3,7 +3,9 @@
 import ast
 import linecache
 import re
+from bisect import bisect
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from octparity.suite.mfile import STRING, WORD, MFile
 
@@ -14,6 +16,7 @@ _CLOSES = re.compile(
 )
 _TOKEN = re.compile(r"[(\[{]|[)\]}]|(?<![\w.])[A-Za-z_]\w*", re.ASCII)
 _ASSIGNS = re.compile(r"(?<![=<>~!])=(?!=)")
+_NEVER_STOPS = re.compile(r"function\b.*|(try|do|unwind_protect)[\s;,]*")
 _COUNTER = re.compile(r"\b(?:par)?for[\s(]+(\w+)\s*=")
 
 
@@ -39,6 +42,7 @@ class Outline:
         return self.statements.get(line, "")
 
 
+@lru_cache(maxsize=4096)
 def octave_outline(file: MFile) -> Outline:
     outline = Outline(str(file.path))
     blocks: list[tuple[str, int]] = []
@@ -65,8 +69,20 @@ def octave_outline(file: MFile) -> Outline:
     return outline
 
 
+@lru_cache(maxsize=4096)
+def entry_lines(file: MFile) -> list[int]:
+    """The first statement of each function, and of a script."""
+    statements = octave_outline(file).statements
+    runs = [line for line, text in statements.items() if text and not _NEVER_STOPS.fullmatch(text)]
+    starts = [0] * file.is_script + [function.line for function in file.functions]
+    places = (bisect(runs, start) for start in starts)
+    return sorted({runs[place] for place in places if place < len(runs)})
+
+
 def assigned_in(statement: str) -> list[str]:
     """Every name that an Octave statement could set: those left of its last `=`."""
+    if not statement:
+        return []
     bare = STRING.sub("''", statement)
     equals = [match.start() for match in _ASSIGNS.finditer(bare)]
     may_set_others = not equals or re.search(r"\+\+|--|\beval", bare)

@@ -317,12 +317,10 @@ def rounding_noise(clue: Clue) -> str | None:
     largest_input = max(
         (finite_magnitudes(array.ravel()).max(initial=0) for array in clue.inputs), default=0
     )
+    noise = 1e4 * eps * max(largest_input * (not size.any()), finite_magnitudes(original).max())
     if np.all(gap <= eps**0.5 * size):
         option, needed = "rtol", float((gap / size).max())
-    elif np.all(
-        np.maximum(gap, size)
-        <= 1e4 * eps * max(largest_input * (not size.any()), finite_magnitudes(original).max())
-    ):
+    elif np.all((gap <= noise) & ((size <= noise) | (gap <= eps**0.25 * size))):
         option, needed = "atol", float(gap.max())
     else:
         return None

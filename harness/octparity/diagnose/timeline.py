@@ -54,7 +54,7 @@ class Call:
     last_ran: dict[int, int] = field(default_factory=dict)
     outputs: tuple[str, ...] = ()
     returned: Any = None
-    unseen: set[str] = field(default_factory=set)  # variables whose last value was not seen
+    unseen: set[str] = field(default_factory=set)  # not to compare: clocks, and the unfinished
     is_finished: bool = False
 
     def __post_init__(self) -> None:

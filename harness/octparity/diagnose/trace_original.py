@@ -5,19 +5,19 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 import orjson
 
 from octparity.bridge.live import Live
-from octparity.bridge.watch import every_line, watch, watchable
-from octparity.diagnose.outline import Outline, assigned_in, octave_outline
+from octparity.diagnose.outline import Outline, assigned_in, entry_lines, octave_outline
 from octparity.diagnose.timeline import LIMITS, MAX_BYTES, MAX_SECONDS, MAX_STEPS, Call, Trace
+from octparity.diagnose.watch import every_line, watch, watchable
 from octparity.recording.codec import encode
 from octparity.subject import Subject, batch_of
 from octparity.suite.cases import Case
-from octparity.suite.mfile import WORD, Function, MFile, read_mfile
+from octparity.suite.mfile import WORD, Function, MFile
 from octparity.values.model import as_text
 
+_READS_CLOCK = re.compile(r"(\w+)\s*=\s*(?:tic|toc|clock|cputime|etime|now|time\s*\(\s*\))(?!\w)")
 _PLAIN_CALL = r"(\[[\w\s,~]*\]|\w+)\s*=\s*(?:\w+\.)*{}\s*\((?:[^()]|\([^()]*\))*\)[\s;]*"
 
 
@@ -25,22 +25,20 @@ def trace_original(
     subject: Subject, case: Case, outputs: list[Any], live: Live, key: Callable[[str], str]
 ) -> Trace:
     batch = batch_of(subject, case)
-    files = watchable(
-        read_mfile(file) for file in sorted(subject.reach(batch.texts)) if file.suffix == ".m"
-    )
+    files = watchable(subject.reach(batch.texts))
     outlines = list(map(octave_outline, files))
-    numbers = [range(1, len(file.lines) + 2) for file in files]
     settings = watch(
         "values",
         files,
         every_line,
         assigned=[
-            [" ".join(assigned_in(outline.statement(line))) for line in lines]
-            for outline, lines in zip(outlines, numbers, strict=True)
+            ";".join(
+                " ".join(assigned_in(outline.statement(line)))
+                for line in range(1, len(file.lines) + 3)
+            )
+            for file, outline in zip(files, outlines, strict=True)
         ],
-        is_entry=[
-            np.isin(lines, _entry_lines(file)) for file, lines in zip(files, numbers, strict=True)
-        ],
+        first=next((at for at, file in enumerate(files, 1) if file is subject.original.entry), 0),
         max_steps=MAX_STEPS,
         max_bytes=MAX_BYTES,
         max_seconds=MAX_SECONDS,
@@ -67,18 +65,6 @@ def trace_original(
     return Trace(builder.roots, failure and f"the original was followed for only {limit}")
 
 
-def _entry_lines(file: MFile) -> list[int]:
-    """The first statement of each function, and of a script."""
-    outline = octave_outline(file)
-    runs = [
-        line
-        for line, text in outline.statements.items()
-        if text and not re.fullmatch(r"function\b.*|(try|do|unwind_protect)[\s;,]*", text)
-    ]
-    starts = [0] * file.is_script + [function.line for function in file.functions]
-    return [next((line for line in runs if line > start), 0) for start in starts]
-
-
 class _Builder:
     """Turns the probe's steps into calls. A step is a file, a line and a depth of the stack."""
 
@@ -87,7 +73,6 @@ class _Builder:
     ) -> None:
         self.roots: list[Call] = []
         self._files, self._outlines, self._key = files, outlines, key
-        self._entries: dict[int, list[int]] = {}
         self._stack: list[tuple[int, Call, dict[str, bytes]]] = []
         self._clock = itertools.count()
 
@@ -110,13 +95,13 @@ class _Builder:
 
     def _is_new_call(self, index: int, line: int) -> bool:
         call, outline = self._stack[-1][1], self._outlines[index - 1]
-        if index not in self._entries:
-            self._entries[index] = _entry_lines(self._files[index - 1])
         is_loop = any(
             loop.holds(call.line) and (loop.holds(line) or loop.start == line)
             for loop in outline.loops
         )
-        return call.outline is not outline or (line in self._entries[index] and not is_loop)
+        return call.outline is not outline or (
+            line in entry_lines(self._files[index - 1]) and not is_loop
+        )
 
     def _enter(
         self, file: MFile, outline: Outline, function: Function | None, line: int, depth: int
@@ -136,6 +121,8 @@ class _Builder:
         }
         call.note({name: values[name] for name, now in stored.items() if known.get(name) != now})
         known.update(stored)
+        if clock := _READS_CLOCK.match(call.outline.statement(call.line)):
+            call.unseen.add(call.key(clock[1]))
 
     def _leave(self, callers_values: dict[str, Any], outputs: list[Any] | None = None) -> None:
         """Octave may not stop at the end of a function, so its last results come from outside."""

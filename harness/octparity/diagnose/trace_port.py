@@ -33,7 +33,7 @@ _DATA = (int, float, complex, str, list, tuple, dict, np.ndarray, np.generic)
 
 def trace_port(pair: Pair, args: tuple[Any, ...], functions: Collection[str]) -> Trace:
     """`functions` are the original's, whose namesakes are followed even into installed packages."""
-    tracer = _Tracer(functions)
+    tracer = _Tracer(functions, str(getattr(pair.port, "__module__", "")).partition(".")[0])
 
     def traced(*copies: Any) -> None:
         sys.settrace(tracer.on_call)
@@ -51,10 +51,11 @@ def trace_port(pair: Pair, args: tuple[Any, ...], functions: Collection[str]) ->
 
 
 class _Tracer:
-    def __init__(self, functions: Collection[str]) -> None:
+    def __init__(self, functions: Collection[str], package: str) -> None:
         self.roots: list[Call] = []
         self.limit = ""
         self._functions = functions
+        self._package = package
         self._stack: list[Call] = []
         self._outline = cache(python_outline)
         self._clock = itertools.count()
@@ -63,8 +64,10 @@ class _Tracer:
 
     def on_call(self, frame: FrameType, _event: str, _argument: Any) -> Callable[..., Any] | None:
         code = frame.f_code
+        package = frame.f_globals.get("__name__", "").partition(".")[0]
+        is_the_port = package == self._package or key_of(code.co_name) in self._functions
         is_wanted = is_users_file(code.co_filename) or (
-            key_of(code.co_name) in self._functions and not _is_library(frame)
+            is_the_port and not _is_library(package, frame)
         )
         if (
             self.limit
@@ -132,8 +135,7 @@ class _Tracer:
             self.limit = "time"
 
 
-def _is_library(frame: FrameType) -> bool:
-    package = frame.f_globals.get("__name__", "").partition(".")[0]
+def _is_library(package: str, frame: FrameType) -> bool:
     is_general = package in sys.stdlib_module_names or package in (
         "numpy",
         "scipy",

@@ -119,7 +119,10 @@ def _pair_from(arguments: argparse.Namespace) -> Pair:
 
 
 def _case(source: str) -> tuple[Any, ...]:
-    names = {name: getattr(octparity, name) for name in ("Handle", "Int64", "Map")}
+    names = {
+        name: getattr(octparity, name)
+        for name in ("Expression", "Handle", "Int64", "Map", "OneBased")
+    }
     names |= {"np": np, "math": math, "Path": Path, "arguments": lambda *args: args}
     try:
         args: tuple[Any, ...] = eval(f"arguments({source}\n)", names)  # the user's own command line

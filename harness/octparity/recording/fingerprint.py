@@ -72,12 +72,8 @@ class Fingerprints:
         sources = [read_mfile(file) for file in files if file.suffix == ".m"]
         if not any(source.words & _READS_FILES for source in sources):
             return set()
-        return {
-            file
-            for source in sources
-            for file in files_named_in(source, [source.path.parent, *self._folders])
-            if file.is_file()
-        }
+        bases = [*self._folders, *(source.path.parent for source in sources)]
+        return set(filter(Path.is_file, files_named_in(sources, bases)))
 
 
 def digest_of(path: Path) -> str:

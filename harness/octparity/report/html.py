@@ -57,7 +57,7 @@ def html_page(results: Results) -> str:
             for name, cases in groups.items()
             if (table := tables.quantities_table(cases[:_MOST_ROWS]))
         },
-        coverage=tables.coverage_table(results),
+        coverage=tables.coverage_table(results, _MOST_ROWS),
         bands=[
             (name, bands[at], bands[at] / len(measured))
             for at, name in enumerate(_BANDS)

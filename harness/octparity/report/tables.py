@@ -72,11 +72,19 @@ def _quantity(quantity: Quantity, case: CaseResult) -> Iterator[str]:
     }.get(quantity.published_check, "")
 
 
-def coverage_table(results: Results) -> Table:
+def coverage_table(results: Results, most: int = 60) -> Table:
+    """Of too many files, those that ran in part come first: they are where a case is lacking."""
+    coverage = results.coverage
+    ranked = sorted(
+        coverage, key=lambda name: not (coverage[name]["ran"] and coverage[name]["missed"])
+    )
     rows = [
         [name, f"{int(percent_covered({name: lines}))}%", line_ranges(lines["missed"])]
-        for name, lines in results.coverage.items()
+        for name in sorted(ranked[:most])
+        for lines in [coverage[name]]
     ]
+    if len(ranked) > most:
+        rows.append([f"... and {len(ranked) - most:,} more files", "", ""])
     total = ["all", f"{int(percent_covered(results.coverage) * 10) / 10:g}%", ""]
     return [["original", "lines run", "missed"], *rows, total] if rows else []
 

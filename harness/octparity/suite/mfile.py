@@ -4,15 +4,19 @@ import hashlib
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from pathlib import Path
+
+from octparity.errors import SetupError
 
 WORD = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _BLOCK_COMMENT = re.compile(r"^[ \t]*[%#]\{[ \t]*$.*?^[ \t]*[%#]\}[ \t]*$", re.M | re.S)
 # A quote straight after a value is a transpose.
 STRING = re.compile(r"""(?<![\w)\]}.'"])'(?:[^'\n]|'')*'|"(?:[^"\\\n]|\\.|"")*\"""")
 _STRING_OR_COMMENT = re.compile(rf"({STRING.pattern})|(\.\.\.).*|[%#].*")
-_PROSE = re.compile(r"[A-Za-z] +[A-Za-z]")
+_ROWS_OF_NUMBERS = re.compile(rb"\n[ \t]*[-+]?\d[-+\d.,;eE \t\r\n]*\n")
+_COMMAND = re.compile(r"\b(?:cd|chdir|run|source|addpath|load)[ \t]+(?:-\S+[ \t]+)*([^\s;,(]+)")
+_PROSE = re.compile(r"\w +\w")
 _FOLDERS = re.compile(r"^[^()]*[/\\](?=[^()]*$)")
 _SIGNATURE = re.compile(
     r"^[ \t]*function\b\s*(?:(?P<outputs>\[[^\]]*\]|\w+)[\s.]*=[\s.]*)?"
@@ -29,16 +33,49 @@ class Function:
     outputs: tuple[str, ...]
 
 
-@dataclass(frozen=True)
 class MFile:
-    path: Path
-    digest: str
-    lines: tuple[str, ...]
-    code: tuple[str, ...]  # the lines without their comments
-    words: frozenset[str]  # in its code, and in those strings that may name a function
-    strings: frozenset[str]
-    functions: tuple[Function, ...]
-    is_script: bool
+    """Each part is worked out when first asked for: a file of data may be tens of megabytes."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        code = _uncommented(_text(_ROWS_OF_NUMBERS.sub(b"\n0\n", self._content())))
+        self.strings = frozenset(text[1:-1] for text in STRING.findall(code))
+        # In its code, and in those strings that may name a function.
+        self.words = frozenset(WORD.findall(STRING.sub(" ", code))) | names_in(self.strings)
+        self.commands = frozenset(_COMMAND.findall(code))
+        self.is_script = not re.match(r"\s*(function|classdef)\b", code)
+
+    def _content(self) -> bytes:
+        try:
+            return self.path.read_bytes()
+        except OSError as error:
+            raise SetupError(f"cannot read {self.path}: {error.strerror}") from None
+
+    @cached_property
+    def digest(self) -> str:
+        return content_digest(self._content())
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return _text(self._content()).split("\n")
+
+    @cached_property
+    def code(self) -> list[str]:
+        """The lines without their comments."""
+        return _uncommented("\n".join(self.lines)).split("\n")
+
+    @cached_property
+    def functions(self) -> list[Function]:
+        code = "\n".join(self.code)
+        return [
+            Function(
+                match["name"],
+                code.count("\n", 0, match.start()) + 1,
+                tuple(map(_first_word, filter(str.strip, (match["inputs"] or "").split(",")))),
+                tuple(WORD.findall(match["outputs"] or "")),
+            )
+            for match in _SIGNATURE.finditer(code)
+        ]
 
     def function_at(self, line: int) -> Function | None:
         return next((one for one in reversed(self.functions) if one.line <= line), None)
@@ -64,30 +101,17 @@ def read_mfile(path: Path) -> MFile:
 
 @lru_cache(maxsize=4096)
 def _scan(path: Path, _mtime: int, _size: int) -> MFile:
-    content = path.read_bytes()
-    text = re.sub(r"\r\n?", "\n", content.decode("utf-8-sig", "replace"))
-    code = _BLOCK_COMMENT.sub(lambda block: "\n" * block[0].count("\n"), text)
-    strings = {match[1][1:-1] for match in _STRING_OR_COMMENT.finditer(code) if match[1]}
-    code = _STRING_OR_COMMENT.sub(lambda match: match[1] or match[2] or "", code)
-    functions = tuple(
-        Function(
-            match["name"],
-            code.count("\n", 0, match.start()) + 1,
-            tuple(_first_word(part) for part in (match["inputs"] or "").split(",") if part.strip()),
-            tuple(WORD.findall(match["outputs"] or "")),
-        )
-        for match in _SIGNATURE.finditer(code)
-    )
-    return MFile(
-        path,
-        content_digest(content),
-        tuple(text.split("\n")),
-        tuple(code.split("\n")),
-        frozenset(WORD.findall(STRING.sub(" ", code))) | names_in(strings),
-        frozenset(strings),
-        functions,
-        is_script=not re.match(r"\s*(function|classdef)\b", code),
-    )
+    return MFile(path)
+
+
+def _text(content: bytes) -> str:
+    # Stray bytes, as in a Latin-1 comment, do not matter to a scan.
+    return content.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _uncommented(text: str) -> str:
+    text = _BLOCK_COMMENT.sub(lambda block: "\n" * block[0].count("\n"), text)
+    return _STRING_OR_COMMENT.sub(r"\1\2", text)
 
 
 def _first_word(parameter: str) -> str:

@@ -17,7 +17,6 @@ _FUNCTION_SUFFIXES = (".m", ".oct", ".mex")
 _CALLS_BY_NAME = frozenset({"feval", "eval", "evalc", "evalin", "str2func", "inline", "str2num"})
 # After these, files outside the path may run.
 _LEAVES_THE_PATH = frozenset({"cd", "chdir", "run", "source", "addpath"})
-_COMMAND = re.compile(r"\s*(?:cd|chdir|run|source|addpath|load)\s+(?:-\S+\s+)*([^\s;,(]+)")
 _PLAUSIBLE_PATH = re.compile(r"\w|^\.\.")
 
 
@@ -124,19 +123,29 @@ def call_name(file: Path) -> str:
     return ".".join(names)
 
 
-def files_named_in(source: MFile, bases: Iterable[Path]) -> Iterator[Path]:
-    """The files and folders that a source names, in a string or as in `load table.mat`."""
-    commands = (_COMMAND.match(line) for line in source.code)
-    texts = {*source.strings, *(command[1] for command in commands if command)}
-    for base in bases:
-        for text in filter(_PLAUSIBLE_PATH.search, texts):
-            for name in (text, text.lstrip("/\\"), f"{text}.m", f"{text}.mat"):
-                if os.path.exists(place := os.path.normpath(base / name)):  # noqa: PTH110
-                    yield Path(place)
+def files_named_in(sources: Iterable[MFile], bases: Iterable[Path]) -> set[Path]:
+    """The files and folders that sources name, in a string or as in `load table.mat`."""
+    texts = set[str]().union(*(source.strings | source.commands for source in sources))
+    names = {
+        name
+        for text in filter(_PLAUSIBLE_PATH.search, texts)
+        for name in (text, text.lstrip("/\\"), f"{text}.m", f"{text}.mat")
+    }
+    by_start: defaultdict[str, list[str]] = defaultdict(list)
+    for name in names:
+        by_start[re.split(r"[/\\:]", name, maxsplit=1)[0]].append(name)
+    # Most strings are not paths, so the disk is asked only about those that start like one.
+    places = (
+        os.path.normpath(base / name)
+        for base in set(bases)
+        for start in ("", ".", "..", *os.listdir(base))  # noqa: PTH208 - only the names
+        for name in by_start.get(start, ())
+    )
+    return set(map(Path, filter(os.path.exists, places)))
 
 
 def _beyond_path(source: MFile, cwd: Path) -> Iterator[Path]:
-    for place in files_named_in(source, (source.path.parent, cwd)):
+    for place in files_named_in([source], (source.path.parent, cwd)):
         if place.is_dir():
             yield from function_files(place)
         elif place.suffix == ".m":

@@ -15,7 +15,7 @@
 """
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -74,6 +74,25 @@ class Handle:
 
 
 @dataclass(frozen=True, slots=True)
+class Expression:
+    """An argument that each side makes its own way: Octave source, and the port's value."""
+
+    source: str
+    value: Any
+
+
+@dataclass(frozen=True, slots=True)
+class OneBased:
+    """Indices as an argument. The port gets them as given, from 0, and Octave gets them from 1.
+
+    With `columns`, only those columns of a matrix hold indices.
+    """
+
+    value: ArrayLike
+    columns: Sequence[int] | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Int64:
     """An argument that reaches Octave as a true `int64`, not as a double."""
 
@@ -92,6 +111,14 @@ def octave_shape(shape: Shape) -> Shape:
     while len(shape) > 2 and shape[-1] == 1:
         shape = shape[:-1]
     return shape + (1,) * (2 - len(shape))
+
+
+def from_one(indices: Array, columns: Sequence[int] | None) -> Array:
+    """With 1 added throughout, or in some columns. The largest value of a class does not wrap."""
+    is_full = indices.dtype.kind in "iu" and indices.max(initial=0) == np.iinfo(indices.dtype).max
+    shifted = indices.astype(object if is_full else np.result_type(indices, np.uint8))
+    shifted[... if columns is None else (slice(None), list(columns))] += 1
+    return shifted
 
 
 def object_array(items: Iterable[Any], shape: Shape) -> Array:

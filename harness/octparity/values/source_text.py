@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from octparity.values.model import Array, Handle, Int64, Map, is_sparse
+from octparity.values.model import Array, Expression, Handle, Int64, Map, OneBased, is_sparse
 
 _MOST_ELEMENTS = 200
 _SPECIAL = {"nan": "np.nan", "inf": "np.inf", "-inf": "-np.inf"}
@@ -32,6 +32,10 @@ def as_source(value: Any) -> str:
         return f"{{{', '.join(f'{key!r}: {as_source(item)}' for key, item in value.items())}}}"
     if isinstance(value, Handle):
         return f"Handle({value.source!r}, {getattr(value.function, '__name__', '...')})"
+    if isinstance(value, Expression):
+        return f"Expression({value.source!r}, {as_source(value.value)})"
+    if isinstance(value, OneBased):
+        return f"OneBased({as_source(value.value)}, {value.columns})"
     if isinstance(value, Int64):
         return f"Int64({as_source(value.value)})"
     if isinstance(value, Map):

@@ -14,10 +14,13 @@ from octparity.values.model import (
     CLASS_OF,
     Array,
     Chars,
+    Expression,
     Handle,
     Int64,
     Map,
+    OneBased,
     StructArray,
+    from_one,
     is_pandas,
     is_sparse,
     object_array,
@@ -26,6 +29,7 @@ from octparity.values.model import (
     text_value,
 )
 
+EXPRESSION = "octparity_expression"
 NUMBER = (int, float, complex, np.number, np.bool, Fraction)
 _AS_THEY_ARE = frozenset(CLASS_OF) - {np.dtype("int64")}
 _INEXACT = (
@@ -61,10 +65,17 @@ class Converter:
         converted: list[Any] = []
         try:
             for arg in args:
-                converted.append(self.convert(arg))
+                converted.append(
+                    self._expression(arg) if type(arg) is Expression else self.convert(arg)
+                )
         except CannotCarry as error:
             raise error.inside(f"arg{len(converted) + 1}") from None
         return converted
+
+    def _expression(self, expression: Expression) -> dict[str, str]:
+        """octparity_run_cases.m knows this struct, and evaluates it just before the call."""
+        self.texts.append(f"@() {expression.source}")
+        return {EXPRESSION: expression.source}
 
     def convert(self, value: Any, depth: int = 0) -> Any:
         kind = type(value)
@@ -101,6 +112,13 @@ class Converter:
             return value
         if isinstance(value, Int64):
             return self._shaped(true_int64(value))
+        if isinstance(value, OneBased):
+            try:
+                return self.convert(from_one(np.asarray(value.value), value.columns), depth)
+            except (IndexError, TypeError):
+                raise CannotCarry("OneBased takes numbers, and columns that they have") from None
+        if isinstance(value, Expression):
+            raise CannotCarry("an Expression must be a whole argument, not a part of one")
         if isinstance(value, Chars):
             return value
         if isinstance(value, Map):

@@ -6,7 +6,17 @@ from typing import Any
 import numpy as np
 
 from octparity.errors import CannotCarry
-from octparity.values.model import Chars, Handle, Int64, Map, Opaque, StructArray, object_array
+from octparity.values.model import (
+    Chars,
+    Expression,
+    Handle,
+    Int64,
+    Map,
+    OneBased,
+    Opaque,
+    StructArray,
+    object_array,
+)
 from octparity.values.to_octave import true_int64
 
 _IMMUTABLE = frozenset(
@@ -29,7 +39,7 @@ def snapshot(value: Any) -> Any:
 
 
 def for_port(value: Any) -> Any:
-    """The port's own copy of an argument, with `Handle`, `Int64` and `Map` unwrapped."""
+    """The port's own copy of an argument, with `Handle`, `Int64` and the like unwrapped."""
     kind = type(value)
     if kind is np.ndarray:
         if value.dtype.kind != "O":
@@ -41,6 +51,8 @@ def for_port(value: Any) -> Any:
         return {key: for_port(item) for key, item in value.items()}
     if kind is Handle:
         return value.function
+    if kind is Expression or kind is OneBased:
+        return for_port(value.value)
     if kind is Int64:
         return true_int64(value)[()]
     if kind is Map:

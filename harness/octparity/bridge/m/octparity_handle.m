@@ -5,6 +5,6 @@ function octparity_result = octparity_handle(octparity_source)
     octparity_result = str2func(octparity_source);
   catch
     octparity_result = @(varargin) error('octparity:handle', ...
-      'the Handle source "%s" is not valid Octave', octparity_source);
+      'the source "%s" is not valid Octave', octparity_source);
   end
 end

@@ -1,6 +1,6 @@
-function [question, topic] = octparity_observe_calls(action, answer, ~)
+function [question, topic] = octparity_observe_calls(action, answer, line)
   % For calls_in: keep the arguments of each call, as they are before its first line runs.
-  persistent calls count room inputs failure
+  persistent calls count room inputs first_line failure
   question = '';
   topic = '';
   switch action
@@ -10,10 +10,11 @@ function [question, topic] = octparity_observe_calls(action, answer, ~)
       count = 0;
       room = answer.max_bytes;
       inputs = answer.inputs;
+      first_line = answer.files{1}.entries(1);
       failure = '';
     case 'at'
-      if answer > 1
-        return  % a file that is watched only to reach a private folder
+      if answer > 1 || line ~= first_line
+        return  % a subfunction, or a file that is watched only to reach a private folder
       end
       % A first line that is a loop comes round again, so each call's frame gets a mark.
       question = '{nargin, exist(''octparity_seen'', ''var''), (octparity_seen = 1)}';

@@ -14,7 +14,8 @@ function [question, topic] = octparity_observe_values(action, answer, line)
       previous = {};
       failure = '';
     case 'at'
-      if isempty(failure)
+      % Before the original itself starts, an Expression among its arguments may run.
+      if isempty(failure) && (count > 0 || answer == watch.first)
         here = [answer, line, numel(dbstack())];
         question = 'who()';
         topic = 'names';
@@ -22,7 +23,11 @@ function [question, topic] = octparity_observe_values(action, answer, line)
     case 'names'
       depth = here(3);
       names = answer;
-      if depth <= numel(previous) && ~isempty(previous{depth}) && ~watch.is_entry{here(1)}(here(2))
+      if ischar(watch.assigned{here(1)})
+        watch.assigned{here(1)} = ostrsplit(watch.assigned{here(1)}, ';');
+      end
+      is_entry = any(watch.files{here(1)}.entries == here(2));
+      if depth <= numel(previous) && ~isempty(previous{depth}) && ~is_entry
         [assigned, known] = previous{depth}{:};
         names = answer(lookup(assigned, answer, 'b') | ~lookup(known, answer, 'b'));
       end

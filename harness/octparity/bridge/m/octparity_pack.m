@@ -85,11 +85,15 @@ function results = each(fn, group)
 end
 
 function elements = end_to_end(group)
-  columns = each(@vec, group);
-  if isscalar(columns)
-    elements = columns{1};
+  counts = cellfun('prodofsize', group);
+  if isscalar(group)
+    elements = vec(group{1});
+  elseif all(cellfun('size', group, 2) == counts & counts > 0)
+    elements = vec([group{:}]);
   else
-    elements = vertcat(columns{:});
+    others = cellfun('size', group, 1) ~= counts | counts == 0;
+    group(others) = each(@vec, group(others));
+    elements = vertcat(group{:});
   end
   if iscell(group{1}) && isempty(elements)
     elements = {};

@@ -1,7 +1,8 @@
 function [report, outputs] = octparity_run_cases(job, place, args)
   % Call the original on each case, and stop early when time or memory says to report back.
   %
-  % Between show() and hide() a user's file may shadow any function, so we go through builtin().
+  % Between show and hide a user's file may shadow any function, so we go through builtin().
+  % The subfunctions have our prefix, since one would be called in place of an original of its name.
   mlock();
   count = numel(args);
   errors = cell(count, 1);
@@ -13,6 +14,7 @@ function [report, outputs] = octparity_run_cases(job, place, args)
   mark = job.mark;
   tidy = job.tidy;
   is_script = ~isempty(job.script);
+  evaluates = job.evaluates;
   is_watched = ~isempty(watch);
   deadline = time() + job.slice_seconds;
   room = job.slice_bytes;
@@ -22,8 +24,8 @@ function [report, outputs] = octparity_run_cases(job, place, args)
     octparity_memory('forgets', job.forget);
     place.bare_path = [watch.shims pathsep() place.bare_path];
   end
-  whole_path = show(place);
-  nout = outputs_wanted(job);
+  whole_path = octparity_show(place);
+  nout = octparity_outputs_wanted(job);
   blank = builtin('cell', nout, 1);
   if is_watched
     octparity_watch('start', watch);
@@ -33,8 +35,11 @@ function [report, outputs] = octparity_run_cases(job, place, args)
     builtin('fflush', 1);
     answer = blank;
     try
+      if evaluates
+        args{k} = octparity_evaluated(args{k});
+      end
       if is_script
-        answer = run_script(job, args{k});
+        answer = octparity_run_script(job, args{k});
       elseif nout > 0
         [answer{:}] = builtin('feval', name, args{k}{:});
       else
@@ -46,18 +51,20 @@ function [report, outputs] = octparity_run_cases(job, place, args)
     answers{k} = answer;
     room -= builtin('sizeof', answer);
     is_last = k == count || room < 0 || builtin('time') > deadline;
-    if tidy || is_last || builtin('numel', builtin('get', 0, 'children'))
-      added = [added, hide(place, whole_path)];
-      [figures{k}, stopped] = octparity_tidy(job, place);
+    if tidy || is_last || builtin('__go_figure_handles__', 1)
+      added = [added, octparity_hide(place, whole_path)];
+      [figures{k}, stopped] = octparity_tidy(job, place, is_last);
       if ~isempty(stopped)
         errors{k} = stopped;
       end
       if is_last
         break
       end
-      show(place);
+      octparity_show(place);
       if is_watched && place.shadows
-        octparity_watch('arm');
+        octparity_watch('arm', {});
+      elseif is_watched && job.forget
+        octparity_watch('arm', job.forgotten);
       end
     end
   end
@@ -65,7 +72,7 @@ function [report, outputs] = octparity_run_cases(job, place, args)
   fflush(stdout);
 
   outputs = [answers{1:k}];
-  [outputs, errors] = refuse_unassigned(outputs, errors(1:k));
+  [outputs, errors] = octparity_refuse_unassigned(outputs, errors(1:k));
   report = struct('errors', {errors}, 'nout', nout, 'added_folders', {unique(added)});
   if job.figures
     report.figures = figures(1:k);
@@ -76,14 +83,14 @@ function [report, outputs] = octparity_run_cases(job, place, args)
   end
 end
 
-function whole_path = show(place)
+function whole_path = octparity_show(place)
   if place.shadows
     octparity_enter(place);
   end
   whole_path = builtin('path');
 end
 
-function added = hide(place, whole_path)
+function added = octparity_hide(place, whole_path)
   % Undo what the case did to the path and the folder. Return the folders that it added.
   if place.shadows
     left_path = builtin('path');
@@ -109,7 +116,7 @@ function added = hide(place, whole_path)
   end
 end
 
-function nout = outputs_wanted(job)
+function nout = octparity_outputs_wanted(job)
   nout = job.nout;
   if nout < 0
     try
@@ -123,7 +130,15 @@ function nout = outputs_wanted(job)
   end
 end
 
-function answer = run_script(job, args)
+function args = octparity_evaluated(args)
+  for k = 1:builtin('numel', args)
+    if builtin('isfield', args{k}, 'octparity_expression')
+      args{k} = octparity_handle(['@() ' args{k}.octparity_expression])();
+    end
+  end
+end
+
+function answer = octparity_run_script(job, args)
   for k = 1:builtin('numel', args)
     builtin('assignin', 'base', job.inputs{k}, args{k});
   end
@@ -139,7 +154,7 @@ function answer = run_script(job, args)
   end
 end
 
-function [outputs, errors] = refuse_unassigned(outputs, errors)
+function [outputs, errors] = octparity_refuse_unassigned(outputs, errors)
   % From Octave 9 on, an output that was never set is a hole in the list and not an error.
   holes = cellfun('isclass', outputs, '');
   for k = find(any(holes, 1))

@@ -1,4 +1,4 @@
-function [figures, stopped] = octparity_tidy(job, place)
+function [figures, stopped] = octparity_tidy(job, place, is_thorough)
   % Put back what a case changed, so that the next one starts as the first did.
   % Return what it plotted, and the error of a shim that it may have caught.
   mlock();
@@ -15,19 +15,25 @@ function [figures, stopped] = octparity_tidy(job, place)
     delete(windows);
     set(0, 'defaultfigurevisible', 'off');
   end
-  clear('-global');
-  evalin('base', 'clear -variables');
-  warning('on', 'all');  % forgets the settings for single identifiers
-  warning(place.warnings);
-  format();
-  more('off');
-  diary('off');
-  if numel(fopen('all')) > numel(octparity_memory('streams'))
+  if is_thorough || job.undo.variables
+    clear('-global');
+    evalin('base', 'clear -variables');
+  end
+  if is_thorough || job.undo.warnings
+    warning('on', 'all');  % forgets the settings for single identifiers
+    warning(place.warnings);
+  end
+  if is_thorough || job.undo.display
+    format();
+    more('off');
+    diary('off');
+  end
+  if (is_thorough || job.undo.files) && numel(fopen('all')) > numel(octparity_memory('streams'))
     fclose('all');
   end
   if job.forget
     cellfun(@unlock, job.locked_names);
-    clear('-functions');
+    builtin('clear', '-functions', job.forgotten{:});  % with no names, all
   end
 end
 

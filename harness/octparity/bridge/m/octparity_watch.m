@@ -1,10 +1,13 @@
 function result = octparity_watch(action, index, line)
   % Watch unmodified files run, through breakpoints whose condition is a call to this function.
   %
-  % 'start' takes the job's watch: an observer, and the dbstop calls for each file.
-  % 'arm' sets the breakpoints again after a `clear`, and 'finish' returns what was seen.
-  % 'at' is the condition. It must never raise, or Octave drops into the debugger for good.
-  persistent watch lines unarmed busy
+  % 'start' takes the job's watch, and 'finish' returns what its observer saw. 'arm' sets the
+  % breakpoints again after a `clear`, of the functions named or of all. 'at' is the condition.
+  % It must never raise, or Octave drops into the debugger for good.
+  %
+  % A large program has too many lines to stop at, so a file gets a breakpoint on each function's
+  % first line, and the rest when one of those is reached.
+  persistent watch lines stage busy
   result = 0;
   switch action
     case 'at'
@@ -13,12 +16,19 @@ function result = octparity_watch(action, index, line)
       end
       busy = 1;
       try
-        % Only code beside a private folder can name what is in it, so it is armed from there.
-        for private = find(unarmed & watch.homes == watch.homes(index))(:)' + 0
-          unarmed(private) = 0;
-          for order = watch.orders{private}
-            lines{private} = [lines{private}, evalin('caller', order{1}, '[]')];
+        if stage(index) < 2
+          % Only code beside a private folder can name what is in it, so dbstop runs there.
+          stage(index) = 2;
+          file = watch.files{index};
+          orders = octparity_stops(file, index, file.lines(file.lines > line | file.lines < file.starts(lookup(file.starts, line))));
+          for other = num2cell(find(stage == 0 & watch.homes == watch.homes(index)))
+            stage(other{1}) = 1;
+            evalin('caller', first_stops(watch, other{1}));
           end
+          for order = orders
+            lines{index} = [lines{index}, evalin('caller', order{1}, '[]')];
+          end
+          lines{index}(end + 1) = line;
         end
         % The observer cannot reach the watched frame, so it asks for expressions from there.
         [question, topic] = watch.observe('at', index, line);
@@ -34,18 +44,18 @@ function result = octparity_watch(action, index, line)
       watch = index;
       watch.observe = str2func(watch.observer);
       watch.observe('start', watch, 0);
-      lines = cell(size(watch.orders));
-      octparity_watch('arm');
+      lines = cell(size(watch.files));
+      octparity_watch('arm', {});
     case 'arm'
       if isempty(watch)
         return
       end
       busy = 1;
-      unarmed = watch.is_private;
-      for public = find(~watch.is_private)(:)' + 0
-        for order = watch.orders{public}
-          lines{public} = [lines{public}, eval(order{1}, '[]')];
-        end
+      cleared = isempty(index) | ismember(watch.call_names, index);
+      stage(cleared) = ~watch.is_private(cleared);
+      stage = stage(1:numel(cleared));
+      for public = num2cell(find(cleared & ~watch.is_private))
+        eval(first_stops(watch, public{1}));
       end
       busy = 0;
     case 'finish'
@@ -55,6 +65,11 @@ function result = octparity_watch(action, index, line)
       try
         dbclear('all');
       end
-      clear('-functions');  % dbclear cannot reach subfunctions or private ones
+      builtin('clear', '-functions');  % dbclear cannot reach subfunctions or private ones
   end
+end
+
+function code = first_stops(watch, index)
+  orders = octparity_stops(watch.files{index}, index, watch.files{index}.entries);
+  code = sprintf('try, %s; end\n', '0', orders{:});
 end

@@ -12,6 +12,6 @@ function clear(varargin)
   octparity_memory('clear', varargin);
   evalin('caller', 'builtin(''clear'', octparity_memory(''clear''){:});');
   if functions
-    [~] = octparity_watch('arm');
+    [~] = octparity_watch('arm', {});
   end
 end
