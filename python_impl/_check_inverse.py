@@ -2,7 +2,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 
-def check_inverse(A: NDArray[np.float64], A_inverse: NDArray[np.float64]) -> None:
+def check_inverse(A: NDArray[np.float64], A_inverse: NDArray[np.floating]) -> None:
     """Refuse an inverse that may have lost more than half of its digits."""
     eps = np.finfo(float).eps
     residual = np.abs(np.eye(len(A)) - A @ A_inverse)

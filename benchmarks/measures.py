@@ -1,0 +1,156 @@
+"""Each measure yields rows: our cost beside a baseline's, and the target for their ratio."""
+
+import shutil
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from benchmarks.timing import Place, fastest
+
+RUN = "-m octparity run parity_work.py"
+PYTEST = "-m pytest -q -p no:cacheprovider"
+TASK2 = "-m octparity run harness/studies/parity_task2.py -k fit["
+
+
+class Row(NamedTuple):
+    """With `at_least`, the ratio is baseline / ours. Otherwise it is ours / baseline."""
+
+    work: str
+    ours: float
+    baseline: float
+    unit: str
+    at_least: float | None = None
+    at_most: float | None = None
+
+    @property
+    def ratio(self) -> float:
+        return self.baseline / self.ours if self.at_least else self.ours / self.baseline
+
+    @property
+    def is_met(self) -> bool:
+        return (self.at_least or 0) <= self.ratio <= (self.at_most or float("inf"))
+
+
+def cases(work: Place, _: Place) -> Iterator[Row]:
+    for name, label, target in (
+        ("line_fit", "small numeric", 100),
+        ("summarise", "struct and cell", 25),
+    ):
+        by_hand = 1e6 * work.each_further("by_hand.py", 300, WORK=name)
+        ours = 1e6 * work.each_further(RUN, 10_000, WORK=name)
+        yield Row(f"each further {label} case / hand-written loop", ours, by_hand, "us", target)
+        library = 1e6 * work.each_further("by_library.py", 10_000, WORK=name)
+        yield Row("  through the library", library, by_hand, "us", target)
+        own = 1e6 * float(work.output("by_hand.py --own-loop", WORK=name, COUNT=500).split()[-1])
+        yield Row("  / Octave's own loop", ours, own, "us")
+
+
+def array(work: Place, _: Place) -> Iterator[Row]:
+    side = 4000
+    ours, by_hand = (work.seconds(how, WORK="affine", COUNT=side) for how in (RUN, "by_hand.py"))
+    yield Row("one 128 MB array / oct2py and assert_allclose", ours, by_hand, "s", at_most=1)
+    large, small = (work.peak_bytes(RUN, WORK="affine", COUNT=n) / 1e6 for n in (side, 1))
+    yield Row("  its peak memory, all processes / the array", large - small, 128, "MB", at_most=6)
+    yield Row("  with the idle processes' own memory", large, 128, "MB")
+
+
+def task2(_: Place, project: Place) -> Iterator[Row]:
+    bare = project.seconds("by_hand_task2.py", 5, PYTHONPATH="harness/studies")
+    yield Row(
+        "Task 2's nine fits / bare oct2py script", project.seconds(TASK2, 5), bare, "s", at_most=1.2
+    )
+    whole = TASK2.partition(" -k")[0]
+    yield Row("  with its 23 other cases", project.seconds(whole, 5), bare, "s")
+    project.output(f"{whole} --record")
+    yield Row(
+        "  replayed, all 32 cases", project.seconds(f"{whole} --replay", 5), bare, "s", at_most=0.4
+    )
+
+
+def start(work: Place, _: Place) -> Iterator[Row]:
+    oct2py = work.seconds("-c __import__('oct2py')", 5)
+    for label, how in (
+        ("octparity --help", "-m octparity --help"),
+        ("import octparity", "-c __import__('octparity')"),
+    ):
+        yield Row(f"{label} / import oct2py", work.seconds(how, 5), oct2py, "s", at_most=0.2)
+
+
+def scale(work: Place, _: Place) -> Iterator[Row]:
+    counts = 100_000, 10_000
+    large, small = (work.seconds(RUN, COUNT=count) for count in counts)
+    yield Row("100,000 cases / 10,000", large, small, "s", at_most=11)
+    large, small = (work.peak_bytes(RUN, COUNT=count) / 1e6 for count in counts)
+    yield Row("  peak memory", large, small, "MB")
+
+
+def jobs(work: Place, _: Place) -> Iterator[Row]:
+    two, one = (work.seconds(f"{RUN} --jobs {n}", 1, WORK="slow", COUNT=40) for n in (2, 1))
+    yield Row("slow originals, two jobs / one", two, one, "s", 1.7)
+
+
+def pytest(work: Place, _: Place) -> Iterator[Row]:
+    ours = work.seconds(f"{PYTEST} parity_work.py", COUNT=2000)
+    by_hand = work.seconds(f"{PYTEST} by_hand_pytest.py", 1, COUNT=2000)
+    yield Row(
+        "2,000 cases under pytest / parametrised oct2py test", ours, by_hand, "s", at_most=0.15
+    )
+    yield Row(
+        "  20,000 cases / 2,000",
+        work.seconds(f"{PYTEST} parity_work.py", 1, COUNT=20_000),
+        ours,
+        "s",
+    )
+
+
+def replay(work: Place, _: Place) -> Iterator[Row]:
+    live = work.seconds(RUN, 5, COUNT=10_000)
+    yield Row(
+        "recording 10,000 cases / live run",
+        work.seconds(f"{RUN} --record", COUNT=10_000),
+        live,
+        "s",
+    )
+    yield Row(
+        "replay of 10,000 cases / live run",
+        work.seconds(f"{RUN} --replay", 5, COUNT=10_000),
+        live,
+        "s",
+        2,
+    )
+    shutil.rmtree(work.folder / "recordings")
+    yield Row(
+        "coverage of 10,000 cases / live run",
+        work.seconds(f"{RUN} --coverage", COUNT=10_000),
+        live,
+        "s",
+    )
+
+
+def search(work: Place, _: Place) -> Iterator[Row]:
+    # The first few thousand are drawn while Octave starts, which would flatter the figure.
+    ours = work.each_further("-m octparity run parity_search.py --examples {count}", 4000, 4000)
+    by_hand = work.each_further("by_hand_search.py", 300, WORK="affine")
+    yield Row("each example of a search / @given round feval", 1e6 * ours, 1e6 * by_hand, "us", 10)
+
+
+def regression(_work: Place, _project: Place) -> Iterator[Row]:
+    import numpy as np
+    from statsmodels.regression.linear_model import OLS
+
+    from python_impl import least_squares
+
+    rng = np.random.default_rng(0)
+    X = np.column_stack([np.ones(10**6), rng.normal(size=(10**6, 9))])
+    y = X @ rng.normal(size=10) + rng.normal(size=10**6)
+
+    def peer() -> object:
+        fit = OLS(y, X).fit()
+        return fit.bse, fit.pvalues, fit.conf_int(), fit.rsquared_adj, fit.f_pvalue
+
+    ours = fastest(lambda: least_squares(X, y))
+    yield Row("least_squares, 1e6 x 10 / statsmodels", ours, fastest(peer), "s", at_most=2)
+
+
+MEASURES: list[Callable[[Place, Place], Iterator[Row]]] = [
+    *(cases, array, task2, start, scale, jobs, pytest, replay, search, regression)
+]

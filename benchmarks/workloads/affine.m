@@ -1,0 +1,3 @@
+function y = affine(x)
+  y = 2 * x + 1;
+end

@@ -1,0 +1,10 @@
+from typing import Any
+
+import hypothesis
+import work
+from by_hand import check
+from parity_search import pair
+
+settings = hypothesis.settings(max_examples=work.COUNT, deadline=None, database=None)
+search: Any = settings(hypothesis.given(pair.cases)(check))
+search()
