@@ -1,0 +1,1 @@
+"""From a person's own file and formula to a summary of the fit."""
