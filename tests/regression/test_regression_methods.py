@@ -13,6 +13,7 @@ from sklearn import feature_selection, linear_model, neighbors
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
 import python_impl as ours
+from python_impl._f_tail import f_tail
 
 rng = np.random.default_rng(3)
 X = rng.normal(size=(60, 4)) @ rng.normal(size=(4, 4))
@@ -262,3 +263,12 @@ def test_constant_and_perfect_responses_have_documented_values():
     assert np.isnan([constant["r_squared"], constant["f_statistic"]]).all()
     perfect = ours.least_squares(A, 2 * x)
     assert (perfect["rss"], perfect["r_squared"], perfect["f_statistic"]) == (0, 1, np.inf)
+
+
+@pytest.mark.parametrize("df2", [1, 2, 7, 300, 10**6])
+def test_the_f_tail_matches_scipy_and_a_closed_form(df2):
+    F = np.array([0, 1e-3, 0.5, 1, 3.84, 40, 500, np.inf, np.nan])
+    for df1 in (1, 3, 60):
+        expected = stats.f.sf(F, df1, df2)
+        close(f_tail(F, df1, df2), expected * (expected > 1e-280))
+    close(f_tail(F, 2, df2), np.exp(-df2 / 2 * np.log1p(2 * F / df2)), rtol=1e-12)

@@ -16,7 +16,7 @@ _RELABELLED = {
 
 @cache
 def read_terms(path: Path) -> pd.DataFrame:
-    data = pd.read_csv(path, float_precision="round_trip")
+    data = pd.read_csv(path)
     if path.stem == "Advertising":
         data = data.rename(columns={name: name.lower() for name in ("Radio", "Newspaper", "Sales")})
         data["TV:radio"] = interaction_terms(data["TV"], data["radio"])

@@ -20,7 +20,7 @@ def cricket_pairs() -> list[Pair]:
     path = reference_file("cricket.csv")
     if not path:
         return []
-    data = pd.read_csv(path, float_precision="round_trip").assign(one=1.0)
+    data = pd.read_csv(path).assign(one=1.0)
     case = Case(
         data[["one", "chirps"]].to_numpy(),
         data["temperature"].to_numpy(),

@@ -37,9 +37,8 @@ def read_problem(name: str) -> Problem | None:
     lines = path.read_text("ascii").splitlines()
     header = max(place for place, line in enumerate(lines) if line.startswith("Data:"))
     names = lines[header].split()[1:]
-    data = pd.read_csv(
-        path, sep=r"\s+", names=names, skiprows=header + 1, float_precision="round_trip"
-    ).astype(float)
+    # Python's float rounds correctly, which the default parser of pandas 2 does not.
+    data = pd.read_csv(path, sep=r"\s+", names=names, skiprows=header + 1, dtype=str).map(float)
     rows = (re.match(r"\s+B(\d+)\s+([-\d]\S*)", line) for line in lines[:header])
     certified = {int(row[1]): Fraction(row[2]) for row in rows if row}
     if "x" in data:
