@@ -26,7 +26,7 @@ def prepare(session: nox.Session, *groups: str) -> None:
 def parity(session: nox.Session) -> None:
     """Reproduce the Task 2 table. For your own data: -- --set file=mine.csv --set m=20,40"""
     prepare(session)
-    session.run("octparity", "run", *TASK2, *session.posargs)
+    session.run("octparity", "run", *TASK2, "--explain", *session.posargs)
 
 
 @nox.session

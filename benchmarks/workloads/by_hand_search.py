@@ -6,5 +6,5 @@ from by_hand import check
 from parity_search import pair
 
 settings = hypothesis.settings(max_examples=work.COUNT, deadline=None, database=None)
-search: Any = settings(hypothesis.given(pair.cases)(check))
-search()
+search: Any = hypothesis.given(pair.cases)(check)
+settings(search)()

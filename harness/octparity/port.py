@@ -20,7 +20,7 @@ from typing import Any
 
 from octparity.figures import close_figures, open_figures, read_figures
 from octparity.outcome import Outcome, Printed, Problem, timed_out
-from octparity.suite.loading import place_of
+from octparity.suite.blame import place_of
 from octparity.values.to_python import for_port, snapshot
 
 _POLL_SECONDS = 0.05

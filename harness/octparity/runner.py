@@ -13,7 +13,7 @@ import numpy as np
 from octparity.answers import Answers
 from octparity.bridge.link import Link
 from octparity.diagnose.failure import diagnose
-from octparity.errors import CannotCarry
+from octparity.errors import CannotCarry, SetupError
 from octparity.judge import judge, needs_port
 from octparity.options import Options
 from octparity.outcome import Outcome, Problem
@@ -21,7 +21,7 @@ from octparity.port import call_port
 from octparity.results import CaseResult
 from octparity.subject import Batch, Subject, arguments_for_octave
 from octparity.suite.cases import Case
-from octparity.suite.loading import activate
+from octparity.suite.imports import activate
 from octparity.values.to_octave import Converter
 from octparity.vouch import vouch
 
@@ -83,7 +83,7 @@ class Runner:
         for originals in _merged(asked.known, asked.outcomes):
             while originals:
                 if pair.suite and not pair.is_from_test:
-                    activate(pair.suite.parent)
+                    activate(pair.suite)
                 cases = asked.cases[start : start + len(originals)]
                 ports = _call_ports(asked.subject, cases, originals)
                 done = len(ports)
@@ -131,9 +131,11 @@ class Runner:
 
 def _prepare(subject: Subject, case: Case, converter: Converter, batch: Batch) -> Outcome | None:
     """Put a case in the batch, or return its outcome if the original need not be asked."""
+    pair = subject.pair
+    if case.saved is not None and pair.figures:
+        raise SetupError(f"{pair.name}: a .mat file holds no figures. Leave out figures=True")
     if case.skip or case.saved is not None:
         return Outcome(case.saved)
-    pair = subject.pair
     try:
         if pair.is_script and len(case.args) != len(pair.inputs):
             raise CannotCarry(

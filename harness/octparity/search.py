@@ -15,8 +15,8 @@ from octparity.recording.codec import encode
 from octparity.results import CaseResult
 from octparity.runner import Runner
 from octparity.subject import Subject, batch_of
+from octparity.suite.blame import users_error
 from octparity.suite.cases import Case, as_case
-from octparity.suite.loading import users_error
 from octparity.values.source_text import as_source
 from octparity.values.to_python import snapshot
 

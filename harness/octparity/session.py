@@ -14,8 +14,9 @@ from octparity.results import CaseResult
 from octparity.runner import Runner
 from octparity.search import drawn_cases, search
 from octparity.subject import Subject
+from octparity.suite.blame import users_error
 from octparity.suite.cases import CallsIn, Case, is_strategy, listed_cases
-from octparity.suite.loading import activate, users_error
+from octparity.suite.imports import activate
 from octparity.suite.pair import Pair
 
 NO_CASES = "the pair has no cases. If they come from a generator, another pair may have used it up"
@@ -32,7 +33,7 @@ class Session:
         """All of a pair's cases. Raises NoCases where they cannot be had."""
         pair = subject.pair
         if pair.suite:
-            activate(pair.suite.parent)
+            activate(pair.suite)
         ids = []
         for case in self._cases(subject):
             if self._mode == "record":

@@ -11,8 +11,8 @@ from octparity.errors import CannotCarry, SetupError
 from octparity.judge import compare_results
 from octparity.port import call_once
 from octparity.results import CaseResult, Quantity
+from octparity.suite.blame import users_error
 from octparity.suite.cases import Case, Misprint
-from octparity.suite.loading import users_error
 from octparity.suite.pair import Pair
 from octparity.values.to_octave import ExpectedValues
 from octparity.values.to_python import plain

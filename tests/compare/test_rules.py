@@ -180,6 +180,13 @@ def test_a_rule_frees_only_what_it_declares(rule, original, allowed, still_wrong
     assert not is_same({"v": original, "w": 1.0}, {"v": allowed, "w": 1 + 1e-6}, rules=rules)
 
 
+def test_many_records_in_any_order():
+    records = [{"name": f"n{k}", "value": k % 3} for k in range(1000)]
+    rules = {"out1": Rule(any_order=True)}
+    assert_same(records, records[::-1], rules=rules)
+    assert not is_same(records, [records[1], *records[1:]], rules=rules)
+
+
 def test_ignoring():
     rules = {"out1.*.seconds": Rule(ignore=True)}
     assert_same({"a": {"seconds": 1, "x": 2}}, {"a": {"x": 2}}, rules=rules)

@@ -49,6 +49,11 @@ def test_the_exit_status_and_the_last_line(
         ("[(1,)", ["run"], "parity_it.py:3: SyntaxError"),
         ("[(1 / 0,)]", ["run"], "parity_it.py:3: ZeroDivisionError"),
         ("((1 / 0,) for _ in 'a')", ["run"], "ZeroDivisionError"),
+        (
+            "[(9,)]); double = Pair('abs', abs, [(1,)]",
+            ["run"],
+            "parity_it.py:3: this Pair would never run",
+        ),
         ("[(1,)], rtol=-1", ["run"], "rtol must be"),
         ("[(1,)]", ["run", "absent"], "absent is not a suite"),
         ("[(1,)]", ["run", "port.py"], "has no Pair"),
@@ -99,6 +104,16 @@ def test_each_suite_gets_the_port_beside_it(write, function, command):
         write(f"{folder}/parity_it.py", SUITE.format(cases="[(1,)]"))
     done = command("run")
     assert "1 passed, 1 failed" in done.stdout and "b/parity_it.py::double" in done.stdout
+
+
+def test_each_suite_gets_the_port_that_it_put_on_the_path(write, function, command):
+    function("y = 2 * x;", "double_it")
+    for folder, factor in (("a", 2), ("b", 3)):
+        write(f"{folder}/port.py", f"def double_it(x): return {factor} * x\ndef report(): 1 / 0")
+        start = f"\n    import sys; sys.path.insert(0, {folder!r}); from port import report"
+        write(f"parity_{folder}.py", start + SUITE.format(cases="[(1,)]"))
+    done = command("run")
+    assert done.returncode == 1 and "1 passed, 1 failed" in done.stdout
 
 
 def test_importing_and_help_load_nothing_heavy():

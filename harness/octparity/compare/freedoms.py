@@ -1,12 +1,19 @@
 """Bringing the port's array into the original's convention, where a rule says how they differ."""
 
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from typing import Any
+from zlib import crc32
+
 import numpy as np
 
+from octparity.compare.kinds import as_fields, as_items, as_numbers, as_rows
 from octparity.compare.numbers import block_errors
 from octparity.compare.rules import Scope
 from octparity.compare.tolerance import finite_magnitudes
-from octparity.values.model import Array, from_one
+from octparity.values.model import Array, dense, from_one
 
+_MOST_TRIED = 100  # of the items on each side of an item, in search of its equal
 _MOST_ASSIGNED = 2000  # rows that are paired by distance, which takes their number squared
 
 
@@ -75,3 +82,30 @@ def _sorting(rows: Array) -> Array:
     if rows.dtype == object:
         return np.array(sorted(range(len(rows)), key=lambda at: rows[at].tolist()))
     return np.lexsort(rows.T[::-1])
+
+
+def match_items(
+    expected: Sequence[Any], actual: Sequence[Any], is_same: Callable[[Any, Any], bool]
+) -> list[Any]:
+    """The port's items in the order of their equals. Those with none fill the gaps."""
+    free = sorted((_sum_of(item), place) for place, item in enumerate(actual))
+    found: list[int | None] = []
+    for item in expected:
+        # Equal items have nearly equal sums, so only the neighbours need comparing.
+        key = _sum_of(item)
+        middle = bisect_left(free, (key, 0))
+        near = range(max(middle - _MOST_TRIED, 0), min(middle + _MOST_TRIED, len(free)))
+        ranked = sorted(near, key=lambda at: abs(free[at][0] - key))
+        at = next((at for at in ranked if is_same(item, actual[free[at][1]])), None)
+        found.append(None if at is None else free.pop(at)[1])
+    return [actual[free.pop()[1] if place is None else place] for place in found]
+
+
+def _sum_of(value: Any) -> float:
+    """Of the numbers in a value, in any of its forms, and a number for each text."""
+    if (numbers := as_numbers(dense(value))) is not None and numbers.dtype != object:
+        return min(float(finite_magnitudes(numbers.ravel()).sum()), 1e300)
+    if (rows := as_rows(value)) is not None:
+        return float(sum(crc32(row.encode(errors="replace")) / 2**32 for row in rows))
+    fields, items = as_fields(value), as_items(value, (1, 1))
+    return sum(map(_sum_of, fields.values() if fields else () if items is None else items.flat))

@@ -1,13 +1,13 @@
 """Walking two results side by side: structure, then shape, then values."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
 from octparity.compare import kinds
-from octparity.compare.freedoms import align
+from octparity.compare.freedoms import align, match_items
 from octparity.compare.numbers import Leaf, measure
 from octparity.compare.rules import Scope
 from octparity.compare.verdict import Difference, Evidence, Path, Verdict, spell
@@ -168,7 +168,9 @@ class Comparison:
         others: Any = theirs.ravel("F")
         if scope.rule.any_order:
             scope = scope.for_items()
-            others = _partners(mine, others, scope)
+            others = match_items(
+                mine, others, lambda *pair: not compare(pair[0], pair[1], scope).differences
+            )
         shapes = items.shape, theirs.shape or (1,)
         for place, (item, other) in enumerate(zip(mine, others, strict=True)):
             self.add(item, other, (path, brackets, place, *shapes), scope, verdict)
@@ -246,21 +248,3 @@ def _users_check(expected: Any, actual: Any, path: Path, scope: Scope, verdict: 
             return
         kind, problem = "values", f"the rule's check returned {kinds.brief(answer)}, not True"
     _differ(kind, problem, expected, actual, path, scope, verdict)
-
-
-def _partners(mine: Iterable[Any], others: Iterable[Any], scope: Scope) -> list[Any]:
-    """The port's items in the order of their equals; those with none fill the gaps."""
-    free = dict(enumerate(others))
-    texts: dict[str, list[int]] = {}
-    for at, other in free.items():
-        if isinstance(other, str):
-            texts.setdefault(other, []).append(at)
-    found = []
-    for item in mine:
-        if isinstance(item, str):
-            at = texts[item].pop() if texts.get(item) else -1
-        else:
-            equals = (at for at in free if not compare(item, free[at], scope).differences)
-            at = next(equals, -1)
-        found.append([free.pop(at)] if at in free else [])
-    return [partner[0] if partner else free.pop(next(iter(free))) for partner in found]

@@ -42,16 +42,16 @@ def run_and_report(arguments: argparse.Namespace, options: Options, link: Link |
     except (KeyboardInterrupt, SetupError) as error:
         stopped, results.complete = error, False
     progress.clear()
-    if results.cases or not stopped:
-        print("\n".join(report_lines(results)))
+    if stopped and not results.cases:
+        raise stopped  # a run that could not start writes nothing
+    print("\n".join(report_lines(results)))
     try:
         _write_files(arguments, results)
     except SetupError as error:
         stopped, results.complete = stopped or error, False
-    if results.cases or not stopped:
-        if arguments.out and not isinstance(stopped, SetupError):
-            print(f"Report: {shown((arguments.out / 'report.html').absolute())}")
-        print(verdict_line(results), flush=True)
+    if arguments.out and not isinstance(stopped, SetupError):
+        print(f"Report: {shown((arguments.out / 'report.html').absolute())}")
+    print(verdict_line(results), flush=True)
     if stopped:
         raise stopped
     return results.exit_status

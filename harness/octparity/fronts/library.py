@@ -16,8 +16,10 @@ from octparity.options import Options
 from octparity.results import CaseResult, Results
 from octparity.session import Session
 from octparity.subject import Subject
+from octparity.suite.blame import users_error
 from octparity.suite.cases import Grid
-from octparity.suite.loading import Suite, activate, find_suites, load_suite, users_error
+from octparity.suite.imports import activate
+from octparity.suite.loading import Suite, find_suites, load_suite
 from octparity.suite.pair import Pair
 
 
@@ -114,7 +116,7 @@ def call_report_hooks(suites: Iterable[Suite], results: Results, out: Path) -> N
         if suite.report:
             own = copy.copy(results)
             own.cases = [case for case in results.cases if case.suite == shown(suite.path)]
-            activate(suite.path.parent)
+            activate(suite.path)
             try:
                 said = suite.report(own, out)
             except Exception as error:

@@ -11,7 +11,8 @@ from types import ModuleType
 from octparity.diagnose.timeline import key_of
 from octparity.errors import SetupError
 from octparity.files import write_file
-from octparity.suite.loading import import_named, is_users_file
+from octparity.suite.blame import is_users_file
+from octparity.suite.loading import import_named
 from octparity.suite.mfile import MFile, read_mfile
 
 

@@ -44,9 +44,6 @@ class Fingerprints:
         stored = orjson.dumps([encode(value, self._text) for value in arguments])
         return hashlib.sha256(self._call + stored).hexdigest()[:32], self._data
 
-    def start_batch(self) -> None:
-        self._data_file.cache_clear()
-
     def _text(self, text: str) -> Any:
         if not (found := self._data_file(text)):
             return encode(text)

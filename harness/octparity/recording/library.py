@@ -9,6 +9,7 @@ from octparity.compare.verdict import Verdict
 from octparity.errors import SetupError
 from octparity.files import shown
 from octparity.outcome import Outcome, Problem
+from octparity.recording.fingerprint import Fingerprints
 from octparity.recording.store import folder_for, path_for
 from octparity.recording.take import Spool, Take
 from octparity.recording.tape import Tape
@@ -43,8 +44,8 @@ class Recordings:
         return bool(pair.suite and path_for(pair.suite, pair.name).exists())
 
     def keys(self, subject: Subject, batch: Batch) -> Keys:
-        prints = self.tape(subject).prints
-        prints.start_batch()
+        # Not the tape's own: one test may call several originals, and data files may change.
+        prints = Fingerprints(subject, self.tape(subject).prints.home)
         return list(map(prints.of_case, batch.arguments))
 
     def replay(self, subject: Subject, batch: Batch) -> Iterator[list[Outcome]]:

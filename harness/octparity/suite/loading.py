@@ -4,7 +4,6 @@ import copy
 import importlib
 import os
 import sys
-import traceback
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,7 +12,9 @@ from typing import Any
 
 from octparity.errors import SetupError
 from octparity.files import shown
-from octparity.suite.pair import Pair
+from octparity.suite.blame import users_error
+from octparity.suite.imports import activate, note_added_paths
+from octparity.suite.pair import DECLARED, Pair
 
 _NOT_SEARCHED = {"__pycache__", "node_modules", "site-packages", "build", "dist"}
 
@@ -57,56 +58,10 @@ def _suites_under(top: Path) -> Iterator[Path]:
         yield from filter(is_suite_file, (Path(folder, name) for name in files))
 
 
-class _Neighbours:
-    """Keeps apart the modules that lie beside suites in different folders.
-
-    Two suites may each `import port`. Python would give the second the first one's module,
-    and its own port would never be checked.
-    """
-
-    def __init__(self) -> None:
-        self._active: Path | None = None
-        self._put_aside: dict[tuple[Path, str], dict[str, ModuleType]] = {}
-        self._folders: set[Path] = set()
-
-    def activate(self, folder: Path) -> None:
-        if folder == self._active and sys.path[:1] == [str(folder)]:
-            return
-        self._active = folder
-        self._folders.add(folder)
-        for entry in (Path.cwd(), folder):
-            sys.path[:] = [str(entry), *(other for other in sys.path if other != str(entry))]
-        importlib.invalidate_caches()
-        for base in dict.fromkeys([Path.cwd(), folder]):
-            for name in {entry.name.removesuffix(".py") for entry in base.iterdir()}:
-                if base == folder or not _provides(folder, name):
-                    self._give(name, base)
-
-    def _give(self, name: str, folder: Path) -> None:
-        owner = _folder_of(sys.modules.get(name))
-        if owner != folder and owner in self._folders | {Path.cwd()} and _provides(folder, name):
-            family = [other for other in sys.modules if other.partition(".")[0] == name]
-            self._put_aside[owner, name] = {other: sys.modules.pop(other) for other in family}
-        if name not in sys.modules:
-            sys.modules.update(self._put_aside.pop((folder, name), {}))
-
-
-def _provides(folder: Path, name: str) -> bool:
-    return (folder / f"{name}.py").is_file() or any((folder / name).glob("*.py"))
-
-
-def _folder_of(module: ModuleType | None) -> Any:
-    """The entry of sys.path from which a top-level module was imported."""
-    places = [*getattr(module, "__path__", ()), getattr(module, "__file__", None)]
-    return Path(places[0]).parent if places[0] else None
-
-
-activate = _Neighbours().activate
-
-
 def run_file(path: Path) -> ModuleType:
     """Run a user's Python file, with its folder and the current folder importable."""
-    activate(path.parent)
+    activate(path)
+    earlier = sys.path[:]
     module = ModuleType(path.stem)
     module.__file__ = str(path)
     # Dataclasses and pickle look a class's module up by name.
@@ -116,6 +71,7 @@ def run_file(path: Path) -> ModuleType:
         exec(compile(path.read_bytes(), path, "exec"), module.__dict__)
     except (Exception, SystemExit) as error:
         raise SetupError(f"{shown(path)} could not be loaded. {users_error(error)}") from None
+    note_added_paths(path, earlier)
     return module
 
 
@@ -132,40 +88,21 @@ def import_named(name: str) -> ModuleType:
         if len(parts) == 1 and path.is_file():
             return run_file(path)
         name = ".".join(parts)
-    activate(folder)
+    activate(folder / "__main__.py")
     try:
         return importlib.import_module(name)
     except (Exception, SystemExit) as error:
         raise SetupError(f"{name} could not be imported. {users_error(error)}") from None
 
 
-def users_error(error: BaseException) -> str:
-    """An exception from the user's code as one message, with the place but no traceback."""
-    file, line = place_of(error)
-    what = str(error) if isinstance(error, SetupError) else f"{type(error).__name__}: {error}"
-    return f"{shown(file)}:{line}: {what}" if file else what
-
-
-def place_of(error: BaseException) -> tuple[str, int]:
-    """The innermost line of a traceback that is the user's own."""
-    if isinstance(error, SyntaxError) and error.filename:
-        return error.filename, error.lineno or 0
-    places = [
-        (frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)
-    ]
-    return next((place for place in reversed(places) if is_users_file(place[0])), ("", 0))
-
-
-def is_users_file(file: str) -> bool:
-    return not (file.startswith(_LIBRARIES) or "site-packages" in file)
-
-
-_LIBRARIES = ("<", str(Path(os.__file__).parent), str(Path(__file__).parent.parent) + os.sep)
-
-
 def load_suite(path: Path) -> Suite:
     """A suite's module-level Pairs, those inside lists and dicts too."""
-    module = run_file(path)
+    made: list[Pair] = []
+    token = DECLARED.set(made)
+    try:
+        module = run_file(path)
+    finally:
+        DECLARED.reset(token)
     found: dict[Pair, str] = {}
     for variable, value in vars(module).items():
         if isinstance(value, Pair):
@@ -173,6 +110,11 @@ def load_suite(path: Path) -> Suite:
         elif isinstance(value, list | tuple | dict):
             items = value.values() if isinstance(value, dict) else value
             found |= {item: found.get(item, "") for item in items if isinstance(item, Pair)}
+    for lost in (pair for pair in made if pair not in found and pair.declared_in == path):
+        raise SetupError(
+            f"{shown(path)}:{lost.line}: this Pair would never run. Give it a module-level "
+            "name of its own, or put it in a list that has one"
+        )
     pairs: dict[str, Pair] = {}
     for declared, variable in found.items():
         pair = copy.copy(declared)
@@ -185,4 +127,7 @@ def load_suite(path: Path) -> Suite:
         pair.suite = path
         pairs[pair.name] = pair
     report = getattr(module, "report", None)
-    return Suite(path, list(pairs.values()), report if callable(report) else None)
+    # A port may be called `report` too.
+    is_hook = callable(report) and report.__module__ == module.__name__
+    is_hook = is_hook and all(pair.port is not report for pair in found)
+    return Suite(path, list(pairs.values()), report if is_hook else None)

@@ -10,7 +10,7 @@ import numpy as np
 from octparity.errors import CannotCarry, SetupError
 from octparity.files import shown
 from octparity.suite.cases import Case
-from octparity.suite.pair import callers_folder
+from octparity.suite.pair import callers_place
 from octparity.values.model import StructArray
 from octparity.values.to_python import plain_arguments
 
@@ -49,7 +49,9 @@ def from_mat(
     its fields. Paths are from the suite file.
     """
     names = [[given] if isinstance(given, str) else list(given) for given in (inputs, outputs)]
-    return SavedCases([callers_folder() / file for file in files], names[0], names[1], each)
+    return SavedCases(
+        [callers_place()[0].parent / file for file in files], names[0], names[1], each
+    )
 
 
 def _pick(variables: dict[str, Any], name: str, file: Path) -> Any:

@@ -4,6 +4,7 @@ import math
 import os
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextvars import ContextVar
 from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
 from typing import Any
@@ -15,13 +16,20 @@ from octparity.limits import DEFAULT_TIMEOUT
 from octparity.suite.cases import CallsIn, is_strategy
 from octparity.suite.mfile import WORD
 
+# The Pairs made while a suite loads, so that one with no name is not passed over in silence.
+DECLARED: ContextVar[list["Pair"] | None] = ContextVar("DECLARED", default=None)
 
-def callers_folder() -> Path:
+
+def callers_place() -> tuple[Path, int]:
+    """The user's line that called us. While a suite loads, it is one at a module's top level."""
     frame: Any = sys._getframe()
-    while frame.f_globals.get("__name__", "").partition(".")[0] in ("octparity", "dataclasses"):
+    is_loading = DECLARED.get() is not None
+    while frame.f_back and (
+        frame.f_globals.get("__name__", "").partition(".")[0] in ("octparity", "dataclasses")
+        or (is_loading and frame.f_code.co_name != "<module>")
+    ):
         frame = frame.f_back
-    file = frame.f_globals.get("__file__")
-    return Path(file).resolve().parent if file else Path.cwd()
+    return Path(frame.f_globals.get("__file__", "prompt")).resolve(), frame.f_lineno
 
 
 @dataclass(eq=False)
@@ -53,7 +61,10 @@ class Pair:
     renamed: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        self.folder = callers_folder()
+        self.declared_in, self.line = callers_place()
+        self.folder = self.declared_in.parent
+        if (declared := DECLARED.get()) is not None:
+            declared.append(self)
         self.suite: Path | None = None
         self.is_from_test = False  # made by the pytest fixture
         self.is_named = bool(self.name)

@@ -72,6 +72,9 @@ class Handle:
     source: str
     function: Callable[..., Any]
 
+    def __call__(self, *args: Any, **kwargs: Any) -> Any:
+        return self.function(*args, **kwargs)  # where it reaches the port inside a dataclass
+
 
 @dataclass(frozen=True, slots=True)
 class Expression:
