@@ -104,6 +104,20 @@ def test_formulas(file, formula, terms):
     assert build_design(TableFile(file(DATA)), formula).terms == terms
 
 
+def test_capitals_may_differ_unless_that_is_ambiguous(file, run):
+    data = DATA[["sales", "TV", "scale"]].rename(columns=str.upper)
+    assert build_design(TableFile(file(data)), "sales ~ . - tv").terms == ["Intercept", "SCALE"]
+    status, (line,) = run(data.assign(Tv=1.5), "sales ~ tv")
+    assert status == 2
+    assert "no column 'tv'" in line
+
+
+def test_a_label_cannot_steer_the_terminal(file):
+    data = DATA.assign(region=["\x1b[31mred", "blue"] * 15)
+    design = build_design(TableFile(file(data)), "sales ~ region - 1")
+    assert design.terms == [r"region[\x1b[31mred]", "region[blue]"]
+
+
 def test_numbers_arrive_to_the_last_bit_and_unused_columns_are_not_checked(file):
     design = build_design(TableFile(file(DATA.assign(note="$5"))), "sales ~ TV - 1")
     assert design.y.tolist() == DATA["sales"].tolist()

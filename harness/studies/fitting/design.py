@@ -1,5 +1,6 @@
 """The design matrix for a file and a formula, with an account of the rows left out."""
 
+import re
 import warnings
 from dataclasses import dataclass
 from typing import Any
@@ -11,10 +12,12 @@ from formulaic.transforms import C
 
 from common.arrays import Array
 from common.table_file import TableFile
-from fitting.formula import columns_used, names_written, parse_formula
+from fitting.formula import as_spelt, columns_used, names_written, parse_formula
 from octparity import SetupError
 
 MAX_LEVELS = 500
+# A category's label is printed, and these would steer the terminal.
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 @dataclass(frozen=True)
@@ -30,12 +33,14 @@ class Design:
 
 
 def build_design(table: TableFile, text: str) -> Design:
-    formula = parse_formula(text, table.names)
+    in_file = dict(zip(as_spelt(text, table.names), table.names, strict=True))
+    formula = parse_formula(text, list(in_file))
     # A misspelt name after a minus would take nothing away, and nothing would say so.
-    table.read(name for name in names_written(text) if name not in table.names)
+    table.read(name for name in names_written(text) if name not in in_file)
     if not (response := columns_used(formula.lhs)):
         raise SetupError("the formula's response, before the ~, must be a column of the file")
-    data = table.read(columns_used(formula.lhs, formula.rhs))
+    used = columns_used(formula.lhs, formula.rhs)
+    data = table.read(in_file.get(name, name) for name in used).set_axis(used, axis=1)
     if str(formula.lhs) in map(str, formula.rhs):
         raise SetupError(f"{response[0]!r} is on both sides of the formula. Remove it from one")
     missing = data.isna().any(axis=1)
@@ -53,7 +58,7 @@ def build_design(table: TableFile, text: str) -> Design:
     }
     return Design(
         str(formula.lhs),
-        list(X.columns),
+        [_CONTROL.sub(lambda match: ascii(match[0])[1:-1], term) for term in X.columns],
         _real_numbers(X),
         _real_numbers(y).ravel(),
         y.index.tolist(),

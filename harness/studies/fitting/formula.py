@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -15,6 +16,17 @@ _EXAMPLE = 'Write it like "sales ~ TV + radio", with back quotes round a name su
 _QUOTED = re.compile(r"`([^`]*)`")
 _INNERMOST_CALL = re.compile(r"[\w.]\([^()]*\)|\{[^{}]*\}")
 _MODULES = {"np", "contr"}
+
+
+def as_spelt(text: str, names: list[str]) -> list[str]:
+    """The file's names, each in the formula's capitals where it can mean no other column."""
+    uses = Counter(name.casefold() for name in names)
+    spelt = []
+    for name in names:
+        found = re.findall(rf"(?<![\w.]){re.escape(name)}(?![\w.(])", text, re.IGNORECASE)
+        is_certain = found and name not in found and uses[name.casefold()] == 1
+        spelt.append(found[0] if is_certain else name)
+    return spelt
 
 
 def parse_formula(text: str, names: list[str]) -> Any:
