@@ -10,7 +10,7 @@ function result = box_cox_fit(X, y, exponent = [])
   if isempty(exponent)
     check_varies(y);
     check_rows(n, columns(X) + 1);
-    [A, ~, Q] = factorize([ones(n, 1), X]);
+    [~, ~, Q] = factorize([ones(n, 1), X]);
     exponent = box_cox_exponent(Q, logs);
   end
   exponent = check_option(exponent, "exponent", -5, 5);

@@ -8,7 +8,7 @@ function measures = influence_measures(X, y)
   [X, y] = check_data(X, y);
   [n, p] = size(X);
   check_rows(n, p);
-  [coefficients, residuals, Q] = solve_refined(X, y);
+  [~, residuals, Q] = solve_refined(X, y);
   df = n - p;
   leverage = sumsq(Q, 2);
   slack = 1 - leverage;

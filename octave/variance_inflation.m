@@ -7,6 +7,6 @@ function factors = variance_inflation(X)
   check_rows(rows(X), columns(X));
   [Z, means, spreads] = standardize(X);
   % The diagonal of the inverse of X' * X holds 1 / rss of each of those regressions.
-  [A, scale, ~, W] = factorize([ones(rows(X), 1), X]);
+  [~, scale, ~, W] = factorize([ones(rows(X), 1), X]);
   factors = rows(X) * sumsq(W(2:end, :), 2) .* (spreads ./ scale(2:end))' .^ 2;
 end

@@ -34,6 +34,14 @@ def test_every_call_becomes_a_case(check, write):
     assert np.array_equal(seen[0][0], [4, 5, 6])
 
 
+def test_a_call_that_ignores_an_output(check, write):
+    original = write("g.m", "function [a, b] = g(x)\n a = x;\n b = 2;\nend")
+    results = check(
+        original, lambda x: (x, 2), calls_in(write("main.m", "[~, y] = g(3);")), timeout=5
+    )
+    assert [one.status for one in results] == ["pass"]
+
+
 def test_a_files_own_test_blocks(check, write):
     original = write(
         "f.m", SOURCE.replace("\n    ", "\n") + "\n%!assert(f([7 8], 2), [7 8])\n%!test f([1 2]);"

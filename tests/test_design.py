@@ -47,7 +47,7 @@ def test_only_the_fronts_use_the_reports():
         for name, used in GRAPH.items()
         if any(".report" in other for other in used)
     }
-    assert users == {"fronts", "report"}
+    assert users == {"__init__", "fronts", "report"}
 
 
 def test_the_studies_use_only_the_public_interface():

@@ -22,6 +22,7 @@ _HOMES = {
     "assert_same": "fronts.asserting",
     "calls_in": "suite.cases",
     "from_mat": "suite.matlab",
+    "report_text": "report.terminal",
     "run": "fronts.library",
     "write_file": "files",
 }
@@ -41,6 +42,7 @@ __all__ = [
     "assert_same",
     "calls_in",
     "from_mat",
+    "report_text",
     "run",
     "write_file",
 ]
@@ -51,6 +53,7 @@ if TYPE_CHECKING:
     from octparity.files import write_file
     from octparity.fronts.asserting import assert_same
     from octparity.fronts.library import run
+    from octparity.report.terminal import report_text
     from octparity.results import Results
     from octparity.suite.cases import Case, Grid, Misprint, calls_in
     from octparity.suite.matlab import from_mat

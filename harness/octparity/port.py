@@ -20,6 +20,7 @@ from typing import Any
 
 from octparity.figures import close_figures, open_figures, read_figures
 from octparity.outcome import Outcome, Printed, Problem, timed_out
+from octparity.stragglers import leave_behind
 from octparity.suite.blame import place_of
 from octparity.values.to_python import for_port, snapshot
 
@@ -178,6 +179,7 @@ def _stop(thread: threading.Thread) -> None:
         thread.join(0.001)
         if not thread.is_alive():
             return
+    leave_behind(thread)
 
 
 @contextmanager

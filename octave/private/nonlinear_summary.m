@@ -5,7 +5,7 @@ function fit = nonlinear_summary(b, J, y, r)
     error("regression:rankDeficient", ...
           "the model is rank deficient where the fit stopped; remove a redundant parameter or choose other starting values");
   end
-  [A, scale, ~, W] = factorize(J);
+  [~, scale, ~, W] = factorize(J);
   % A perfect fit leaves only the model's own rounding.
   r = r * (norm(r) > 100 * eps * norm(y));
   rse = norm(r) / sqrt(numel(y) - numel(b));

@@ -187,6 +187,22 @@ def test_a_bad_port(check, function, trouble, words):
     assert not words or words in results[2].port_error.message
 
 
+@pytest.mark.parametrize("front", ["octparity run", "pytest"])
+def test_a_port_stuck_in_a_library_call_does_not_hold_up_the_exit(write, command, front):
+    write(
+        "parity_stuck.py",
+        """
+        import numpy as np
+        from octparity import Pair
+        matrix = np.random.default_rng(0).random((5000, 5000))
+        stuck = Pair("abs", lambda x: x or np.linalg.eig(matrix), [(1,), (0,), (2,)], timeout=0.5)
+        """,
+    )
+    module, *arguments = front.split()
+    done = command(*arguments, module=module)
+    assert done.returncode == 1 and "2 passed" in done.stdout
+
+
 def test_a_port_that_overwrites_its_arguments_or_its_last_result(check, function):
     shared, buffer = {"v": np.ones(3)}, np.zeros(3)
 

@@ -60,6 +60,13 @@ def test_lines_that_run_often_do_not_hide_others(write):
     assert results.passed and results.coverage["f.m"] == {"missed": [], "ran": [2, 3, 4, 6, 9, 10]}
 
 
+def test_a_call_that_ignores_an_output(write):
+    write("g.m", "function [a, b] = g(x)\n a = x;\n b = isargout(1) + x;\nend")
+    original = write("f.m", "function y = f(x)\n [~, y] = g(x);\nend")
+    results = octparity.run(Pair(original, lambda x: x, [(1,)] * 60, timeout=5), coverage=True)
+    assert results.passed and results.coverage["g.m"] == {"missed": [], "ran": [2, 3]}
+
+
 def test_a_script_that_clears_all_and_a_long_loop(write):
     script = write(
         "s.m", "clear all\ny = 0;\nfor k = 1:500000\n y += 1;\nend\nif y < 0\n y = 0;\nend"

@@ -223,6 +223,15 @@ def test_clocks_index_columns_and_ignored_fields_are_passed_over(explain):
     assert (found.original.line, found.original.value) == (4, "t(2,2) = 3.5")
 
 
+def test_a_helper_whose_first_output_is_ignored(explain):
+    found = explain(
+        "function y = f(x)\n [~, y] = g(x);\nend\nfunction [a, b] = g(x)\n a = x;\n half = x / 2;\n b = half + a;\nend",
+        "def g(x):\n    half = x // 2\n    return x, half + x\ndef f(x):\n    return g(x)[1]",
+        3,
+    )
+    assert lines(found) == ("half = x / 2;", "half = x // 2")
+
+
 def test_a_script(explain):
     found = explain(
         "a = x + 1;\nb = a * 2;\nc = b - 1;",

@@ -35,6 +35,7 @@ _TRANSFER_SECONDS = 300  # for reading a request or writing a reply, which is no
 class Driver:
     def __init__(self, scratch: Path, reports: TextIO) -> None:
         self.scratch = scratch
+        self.temporary = {scratch}
         self.orders: queue.SimpleQueue[Message] = queue.SimpleQueue()
         self.open = threading.Event()
         self.open.set()
@@ -55,7 +56,8 @@ class Driver:
         self.open.clear()
         while kill_descendants(os.getpid()):  # again, if a session was just starting
             psutil.wait_procs(psutil.Process().children(), timeout=0.5)
-        shutil.rmtree(self.scratch, ignore_errors=True)
+        for folder in list(self.temporary):
+            shutil.rmtree(folder, ignore_errors=True)
         os._exit(0)  # skips oct2py's exit hooks
 
     def work(self, number: int) -> None:
@@ -80,6 +82,7 @@ class Worker:
         self._replies = 0
         # The import has started a session already.
         self._session = oct2py.Oct2Py(temp_dir=str(self._folder)) if number else oct2py.octave
+        driver.temporary.add(self._session.settings.temp_dir)  # if it would not take ours
         self._pid = self._ask_pid()
 
     def fulfil(self, order: Message) -> None:

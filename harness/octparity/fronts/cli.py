@@ -11,6 +11,7 @@ from octparity import __version__
 from octparity.bridge.locate import PINNED_VERSION
 from octparity.errors import SetupError
 from octparity.options import Options
+from octparity.stragglers import exit_past_them
 
 _EXIT_STATUS = (
     "Exit status: 0 where all that ran agreed, 1 where a case failed or erred, "
@@ -117,13 +118,15 @@ def main(argv: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        return _dispatch(arguments)
+        status = _dispatch(arguments)
     except SetupError as error:
         print(f"octparity: {error}", file=sys.stderr)
-        return 2
+        status = 2
     except KeyboardInterrupt:
         print("octparity: interrupted", file=sys.stderr)
-        return 130
+        status = 130
+    exit_past_them(status)
+    return status
 
 
 def _dispatch(arguments: argparse.Namespace) -> int:

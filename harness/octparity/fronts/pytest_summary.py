@@ -11,6 +11,7 @@ from octparity.report import ci_formats
 from octparity.report.tables import coverage_table
 from octparity.report.wording import aligned, printable
 from octparity.results import Results
+from octparity.stragglers import exit_past_them
 
 _MOST_NOTICES = 20
 
@@ -31,6 +32,7 @@ def conclude(session: pytest.Session, remarks: list[dict[str, Any]]) -> None:
         failures.append("every parity case was skipped, so nothing was compared")
     if failures and session.exitstatus == pytest.ExitCode.OK:
         session.exitstatus = pytest.ExitCode.TESTS_FAILED
+    session.config.add_cleanup(lambda: exit_past_them(int(session.exitstatus)))
     notices = list(dict.fromkeys(notice for one in remarks for notice in one["notices"]))
     if len(notices) > _MOST_NOTICES:
         notices[_MOST_NOTICES:] = [f"... and {len(notices) - _MOST_NOTICES:,} more"]

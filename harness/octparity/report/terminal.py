@@ -5,11 +5,23 @@ from collections.abc import Iterator, Sequence
 from typing import TextIO
 
 from octparity.report import tables
-from octparity.report.wording import aligned, case_name, counted, failure_text, printable
+from octparity.report.wording import (
+    aligned,
+    case_name,
+    counted,
+    failure_text,
+    printable,
+    verdict_line,
+)
 from octparity.results import CaseResult, Results
 
 _FAILURES_IN_FULL = 10
 _MOST_ROWS = 60
+
+
+def report_text(results: Results) -> str:
+    """A run as the command line prints it."""
+    return "\n".join([*report_lines(results), verdict_line(results)])
 
 
 def report_lines(results: Results) -> Iterator[str]:
