@@ -1,0 +1,73 @@
+"""The manual's examples are run, and its tables are held against the code."""
+
+import dataclasses
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import octparity
+from octparity.diagnose.slips import SLIPS
+from octparity.fronts.cli import parser
+from task2.published import PUBLISHED
+
+ROOT = Path(__file__).parents[1]
+PAGES = {page.name: page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
+TEXT = {name: page.read_text("utf-8") for name, page in PAGES.items()}
+
+
+@pytest.mark.parametrize("name", [name for name in PAGES if "```console\n$ " in TEXT[name]])
+def test_the_examples(name, write):
+    """A block that starts with a file's name is written out, and a console block is run."""
+    for language, block in re.findall(r"^```(\w+)\n(.*?)^```", TEXT[name], re.M | re.S):
+        if file := re.match(r"[#%] ([\w/]+\.(?:py|m))\n", block):
+            write(file[1], block)
+        elif language == "console":
+            for command, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", block, re.M):
+                words = shlex.split(command)
+                call = words[1:] if words[0] == "python" else ["-m", *words]
+                done = subprocess.run(
+                    [sys.executable, *call], capture_output=True, encoding="utf-8"
+                )
+                assert shown or done.returncode == 0, done.stderr
+                for line in shown.splitlines():
+                    pattern = ".*".join(map(re.escape, line.split("...")))
+                    assert re.search(f"^{pattern}$", done.stdout, re.M), (
+                        f"{line}\n{done.stdout}{done.stderr}"
+                    )
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_the_links(name):
+    for target, anchor in re.findall(r"\]\((?!http)([^)#\s]*\.\w+)?(?:#([\w-]+))?\)", TEXT[name]):
+        path = PAGES[name].parent / target if target else PAGES[name]
+        assert path.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.M)
+            assert anchor in [
+                re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings
+            ]
+
+
+def test_the_readmes_table_is_the_published_one():
+    for file in ("data1.txt", "data2.txt", "data3.txt"):
+        cells = (", ".join(PUBLISHED[file, m]) for m in (50, 100, 200))
+        assert f"| {file} | {' | '.join(cells)} |" in TEXT["README.md"]
+
+
+def test_the_reference_has_every_name_option_and_flag():
+    commands = next(action for action in parser()._actions if action.dest == "command").choices
+    flags = {
+        flag
+        for one in commands.values()
+        for action in one._actions
+        for flag in action.option_strings
+    }
+    options = [field.name for field in dataclasses.fields(octparity.Pair) if field.kw_only]
+    for word in [*octparity.__all__, *options, *flags - {"-h"}]:
+        assert re.search(rf"`{word}\b", TEXT["reference.md"]), word
+    assert all(getattr(octparity, name) for name in octparity.__all__)
+    assert all(f"`{slip.kind}`" in TEXT["finding.md"] for slip in SLIPS)
