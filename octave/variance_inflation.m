@@ -5,7 +5,7 @@ function factors = variance_inflation(X)
   % X has no column of ones.
   X = as_matrix(X, "X");
   check_rows(rows(X), columns(X));
-  [Z, means, spreads] = standardize(X);
+  [~, ~, spreads] = standardize(X);
   % The diagonal of the inverse of X' * X holds 1 / rss of each of those regressions.
   [~, scale, ~, W] = factorize([ones(rows(X), 1), X]);
   factors = rows(X) * sumsq(W(2:end, :), 2) .* (spreads ./ scale(2:end))' .^ 2;

@@ -6,5 +6,5 @@ from by_hand import check
 from parity_search import pair
 
 settings = hypothesis.settings(max_examples=work.COUNT, deadline=None, database=None)
-search: Any = hypothesis.given(pair.cases)(check)
-settings(search)()
+given: Any = hypothesis.given(pair.cases)
+settings(given(check))()
