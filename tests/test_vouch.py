@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from octparity import Case, Grid, Misprint
+from octparity import Case, Grid, Misprint, Results, report_text
 
 
 def third(x):
@@ -47,6 +47,19 @@ def test_published_values(check, options, status, mark):
         "rdivide", lambda a, b: a / b, [Case(2, 3, **options)], quantities=lambda y: {"y": y}
     )
     assert (result.status, result.quantities[0].published_check) == (status, mark)
+
+
+def test_limits_and_skipped_figures(check):
+    cases = [
+        Case(-1, at_most={"y": 1}),
+        Case(-2, at_most={"y": 1}),
+        Case(published={"y": "1"}, skip="no data"),
+    ]
+    results = check("abs", abs, cases, quantities=lambda y: {"y": y})
+    assert [one.status for one in results] == ["pass", "fail", "skip"]
+    assert report_text(Results(results)).endswith(
+        "no data in 1 case: 1 published value not compared"
+    )
 
 
 def test_a_grid_names_its_cases(check):

@@ -40,6 +40,7 @@ class Quantity:
     published: str = ""
     published_check: str = ""
     corrected: str = ""
+    at_most: float | None = None
     reference: float | None = None
     octave_digits: float | None = None
     python_digits: float | None = None

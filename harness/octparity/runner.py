@@ -23,7 +23,7 @@ from octparity.subject import Batch, Subject, arguments_for_octave
 from octparity.suite.cases import Case
 from octparity.suite.imports import activate
 from octparity.values.to_octave import Converter
-from octparity.vouch import vouch
+from octparity.vouch import count_as_skipped, vouch
 
 _BATCH_BYTES = 2**25
 
@@ -105,8 +105,10 @@ class Runner:
         for (result, verdict), case, original, port in zip(
             judged, cases, originals, ports, strict=True
         ):
-            if verdict and port and (is_vouched or case.published):
+            if verdict and port and (is_vouched or case.published or case.at_most):
                 vouch(pair, case, original.value, port.value, result)
+            elif case.skip and case.published:
+                count_as_skipped(case, result)
             if result.status != "pass" and diagnosed:
                 diagnose(subject, case, original, port, result, verdict, self.options.explain, live)
         return [result for result, _ in judged]

@@ -1,5 +1,6 @@
 """Checks beyond the two sides: published values, and a third reference that says who is right."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -27,8 +28,8 @@ def vouch(pair: Pair, case: Case, outputs: list[Any], returned: Any, result: Cas
             return _spoil(result, "error", f"the reference gave no answer: {problem.message}")
         exact = outcome.value
         _check_reference(pair, outputs, returned, exact, result)
-    if case.published and not pair.quantities:
-        raise SetupError(f"{pair.name}: published values need quantities= to name them")
+    if (case.published or case.at_most) and not pair.quantities:
+        raise SetupError(f"{pair.name}: published= and at_most= need quantities= for their names")
     if pair.quantities:
         try:
             whole = [plain(output) for output in outputs]
@@ -41,7 +42,11 @@ def vouch(pair: Pair, case: Case, outputs: list[Any], returned: Any, result: Cas
         except Exception as error:
             return _spoil(result, "error", f"the quantities cannot be read. {users_error(error)}")
         result.quantities = quantities
-        _check_published(pair, case, result)
+        named = {quantity.name: quantity for quantity in quantities}
+        if unknown := {*(case.published or ()), *(case.at_most or ())} - named.keys():
+            raise SetupError(f"{pair.name}: {min(unknown)!r} is not among the quantities")
+        _check_published(case, named, result)
+        _check_limits(case, named, result)
     return None
 
 
@@ -93,13 +98,32 @@ def _check_reference(
     return _spoil(result, "fail", message)
 
 
-def _check_published(pair: Pair, case: Case, result: CaseResult) -> None:
-    quantities = {quantity.name: quantity for quantity in result.quantities}
-    for name, figure in (case.published or {}).items():
-        if name not in quantities:
-            raise SetupError(f"{pair.name}: {name!r} is published, but is not among the quantities")
+def _check_limits(case: Case, quantities: dict[str, Quantity], result: CaseResult) -> None:
+    for name, limit in (case.at_most or {}).items():
         quantity = quantities[name]
-        quantity.published = figure.printed if isinstance(figure, Misprint) else figure
+        quantity.at_most = float(limit)
+        if not (quantity.octave <= limit and quantity.python <= limit):
+            sides = f"Octave gives {quantity.octave:.3g} and Python {quantity.python:.3g}"
+            _spoil(result, "fail", f"{name} must be at most {limit:.3g}, but {sides}")
+
+
+def count_as_skipped(case: Case, result: CaseResult) -> None:
+    """List a skipped case's published values, so that the last line can count them."""
+    result.not_compared = case.skip
+    result.quantities = [
+        Quantity(name, math.nan, math.nan, math.nan, _as_printed(figure), "not compared")
+        for name, figure in (case.published or {}).items()
+    ]
+
+
+def _as_printed(figure: str | Misprint) -> str:
+    return figure.printed if isinstance(figure, Misprint) else figure
+
+
+def _check_published(case: Case, quantities: dict[str, Quantity], result: CaseResult) -> None:
+    for name, figure in (case.published or {}).items():
+        quantity = quantities[name]
+        quantity.published = _as_printed(figure)
         if case.not_compared:
             quantity.published_check, result.not_compared = "not compared", case.not_compared
             continue

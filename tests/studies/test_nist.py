@@ -33,7 +33,7 @@ def test_both_languages_reach_the_digits(results):
     for pair, wanted in required.items():
         (error,) = errors[pair]
         assert max(error.octave, error.python) <= 10.0**-wanted
-        assert float(error.published[1:]) == pytest.approx(10.0**-wanted, rel=1e-3, abs=0)
+        assert error.at_most == 10.0**-wanted
 
 
 def test_our_rows_of_the_committed_report_are_current(results):

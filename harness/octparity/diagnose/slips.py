@@ -96,8 +96,9 @@ def saturation(clue: Clue) -> str | None:
     original, port = clue.original[clue.wrong], clue.wide[1][clue.wrong].real
     at_top, at_bottom = original == limits.max, original == limits.min
     beyond = (at_top & (port > limits.max)) | (at_bottom & (port < limits.min))
-    # An unsigned zero is common, so it counts only beside what a small negative wraps round to.
-    wrapped = at_top | (at_bottom & (limits.min < 0 or port > limits.max / 2))
+    # An unsigned zero is common. It needs inputs of its class, or what a small negative wraps to.
+    is_arithmetic = limits.min < 0 or any(array.dtype == limits.dtype for array in clue.inputs)
+    wrapped = at_top | (at_bottom & (is_arithmetic or port > limits.max / 2))
     clipped = np.clip(_half_away(clue.wide[1].real), limits.min, limits.max)
     if (beyond.any() and clue.fits(clipped)) or (clue.port.dtype == limits.dtype and wrapped.all()):
         return (
@@ -143,7 +144,8 @@ def rounding(clue: Clue) -> str | None:
         is_inward = np.all(np.abs(original[clue.wrong]) > np.abs(port[clue.wrong]))
         to_even = is_inward and np.allclose(steps / 2, np.round(steps / 2), rtol=0, atol=1e-6)
         cut_off = clue.original.dtype.kind in "iu" and (is_inward or np.all(gap > 0))
-        if (to_even or cut_off) and gap.size < port.size and np.abs(original).max() > 2 * unit:
+        is_telling = (to_even and gap.size < port.size) or cut_off
+        if is_telling and 2 * unit < np.abs(original).max() < 2**52:
             return advice
     return None
 
@@ -167,9 +169,10 @@ def off_by_one(clue: Clue) -> str | None:
 
 @slip(any_shape=True)
 def missing_endpoint(clue: Clue) -> str | None:
-    original, port = (side.squeeze() for side in clue.wide)
+    original, port = (np.atleast_1d(side.squeeze()) for side in clue.wide)
     advice = "Octave's a:b includes b, and Python's ranges and slices stop before it."
-    if original.ndim != port.ndim or min(original.size, port.size) < 2:
+    shorter = min(original, port, key=np.size)
+    if original.ndim != port.ndim or (shorter.size == 1 and shorter[0] in (0, 1)):
         return None
     for axis in range(original.ndim):
         left, right = np.moveaxis(original, axis, 0), np.moveaxis(port, axis, 0)
@@ -194,8 +197,9 @@ def shifted(clue: Clue) -> str | None:
             for word, offset in (("later", step), ("earlier", -step)):
                 kept = slice(step, None) if offset > 0 else slice(-step)
                 moved = np.roll(original, offset, axis=0)
-                is_telling = len(np.unique(moved[kept])) >= 3
-                if is_telling and clue.fits(port[kept], moved[kept]):
+                # What comes in at the end is free, unless the shift is circular.
+                parts = (part for part in (kept, slice(None)) if len(np.unique(moved[part])) >= 3)
+                if any(clue.fits(port[part], moved[part]) for part in parts):
                     return (
                         f"The port's values come {step} place{'s' * (step > 1)} {word}: "
                         "check where its slice, window or shift starts."

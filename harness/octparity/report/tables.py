@@ -52,7 +52,12 @@ def quantities_table(cases: Sequence[CaseResult]) -> Table:
         "digits (Octave, Python)",
         "",
     ]
-    rows = [[case.id, *_quantity(one, case)] for case in cases for one in case.quantities]
+    rows = [
+        [case.id, *_quantity(one, case)]
+        for case in cases
+        if case.status != "skip"
+        for one in case.quantities
+    ]
     kept = [at for at in range(len(heading)) if any(row[at] for row in rows)]
     return [[row[at] for at in kept] for row in [heading, *rows]] if rows else []
 
@@ -69,7 +74,10 @@ def _quantity(quantity: Quantity, case: CaseResult) -> Iterator[str]:
         "mismatch": "NOT AS PUBLISHED",
         "misprint": f"misprint for {quantity.corrected}",
         "not compared": f"{case.not_compared}: published value not compared",
-    }.get(quantity.published_check, "")
+    }.get(
+        quantity.published_check,
+        "" if quantity.at_most is None else f"limit {quantity.at_most:.3g}",
+    )
 
 
 def coverage_table(results: Results, most: int = 60) -> Table:

@@ -10,7 +10,16 @@ from typing import Any
 from octparity.errors import SetupError
 from octparity.values.to_python import snapshot
 
-_DETAILS = ("not_compared", "octave_args", "params", "published", "raises", "saved", "skip")
+_DETAILS = (
+    "at_most",
+    "not_compared",
+    "octave_args",
+    "params",
+    "published",
+    "raises",
+    "saved",
+    "skip",
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,8 +35,8 @@ class Case:
 
     `raises` is a pattern that both sides' error messages must hold, or True for any refusal.
     `published` gives quantities as printed, such as `{"slope": "2.008000"}`, and
-    `not_compared` is the reason why they do not apply this time. `skip` is the reason why
-    the case is not run at all.
+    `not_compared` is the reason why they do not apply this time. `at_most` sets limits on
+    quantities, such as an error. `skip` is the reason why the case is not run at all.
     """
 
     __slots__ = ("args", "id", *_DETAILS)
@@ -39,6 +48,7 @@ class Case:
         raises: str | bool = False,
         published: Mapping[str, str | Misprint] | None = None,
         not_compared: str = "",
+        at_most: Mapping[str, float] | None = None,
         skip: str = "",
     ) -> None:
         self.args = args
@@ -46,6 +56,7 @@ class Case:
         self.raises = raises
         self.published = published
         self.not_compared = not_compared
+        self.at_most = at_most
         self.skip = skip
         self.params: dict[str, Any] | None = None
         self.octave_args: list[Any] | None = None  # where the case came from Octave's side

@@ -23,8 +23,15 @@ def compare(design: Design, octave: str | None) -> Results:
 
 def verdict(results: Results) -> Iterator[str]:
     """What differs, if anything does, and then the last line."""
+    (case,) = results.cases
+    for one in case.differences:
+        yield f"{one.path}: {one.problem}"
+        yield from (f"  {at}: Octave {a}, Python {b}" for at, _, a, b in one.samples[:3])
+    yield from (f"hint ({hint.kind}): {hint.message}" for hint in case.hints)
+    for side, problem in (("Octave", case.original_error), ("Python", case.port_error)):
+        if problem:
+            yield f"{side}: {problem.message}"
     if results.passed:
         yield "PASSED: Octave and Python agree on every statistic, fitted value and residual"
     else:
-        yield from octparity.report_text(results).splitlines()[:-1]
-        yield f"FAILED: Octave does not confirm this table. {results.cases[0].message}"
+        yield f"FAILED: Octave does not confirm this table. {case.message}"

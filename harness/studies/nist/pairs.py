@@ -22,7 +22,7 @@ def nist_pair(
     """One set through one method. The run fails if either side has fewer than `digits` right."""
     problem = read_problem(name)
     # A bound on the error, since a reference= forgives a small coefficient beside a large one.
-    published = {ERROR: f"<{10.0**-digits:.3g}"} if digits else None
+    at_most = {ERROR: 10.0**-digits} if digits else None
 
     def quantities(result: Any) -> dict[str, float]:
         assert problem
@@ -30,8 +30,8 @@ def nist_pair(
         return {ERROR: problem.worst_error(coefficients)}
 
     if problem:
-        case = Case(*arguments(problem), id=name, published=published, raises=raises)
+        case = Case(*arguments(problem), id=name, at_most=at_most, raises=raises)
     else:
-        case = Case(id=name, published=published, skip=f"{name}.dat could not be had")
+        case = Case(id=name, skip=f"{name}.dat could not be had")
     label = f"{method.__name__} on {name}"
     return method_pair(method, [case], name=label, quantities=quantities, **options)

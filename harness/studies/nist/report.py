@@ -40,7 +40,7 @@ def nist_report(results: Results) -> str:
         for side in ("Octave", "Python"):
             cells = [digits(getattr(one, side.lower()), 0.5) if one else "" for one in found]
             rows.append([f"**`{method}`, {side}**", *cells])
-        bounds = [digits(float(one.published[1:]), 0.5) if one else "" for one in found]
+        bounds = [digits(one.at_most, 0.5) if one and one.at_most else "" for one in found]
         rows.append(["required", *bounds])
     guarded = [errors[f"normal_equation on {name}"] for name in NAMES]
     rows.append(
