@@ -13,9 +13,6 @@ TEXT = PAGE.read_text(encoding="utf-8")
 COVARIANCES = dict(re.findall(r"^\| `cov\(x, y\)` \| (.+?) \| `(.+?)` \|", TEXT, re.MULTILINE))
 each_trap = pytest.mark.parametrize("trap", TRAPS, ids=lambda trap: trap.octave)
 
-# NumPy warns of the NaNs and the divisions by zero that some rows are about.
-pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
-
 
 @pytest.fixture(scope="module")
 def results():
