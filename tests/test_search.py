@@ -50,6 +50,22 @@ def test_a_few_refusals_are_counted(check, function):
     assert result.status == "pass" and " 0 refused" not in result.message
 
 
+def test_a_hang_ends_the_search_and_names_its_input(check, function):
+    def hang(x):
+        while x > 3:
+            pass
+        return x
+
+    for original, port, status in (
+        ("while x > 3, end\ny = x;", abs, "error"),
+        ("y = x;", hang, "fail"),
+    ):
+        (result,) = check(function(original), port, st.tuples(st.integers(0, 10**6)), timeout=0.5)
+        assert result.status == status and eval(result.arguments)[0] > 3
+        assert int(result.notes[-1].split()[0]) < 20
+    assert check("abs", abs, [(1,)])[0].status == "pass"
+
+
 def test_a_strategy_must_make_tuples(check):
     with pytest.raises(SetupError, match="a case is a tuple"):
         check("abs", abs, vectors())

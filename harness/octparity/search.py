@@ -8,6 +8,7 @@ the same seed meets it again from memory, and goes on to shrink it with live cal
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from itertools import chain
 from typing import Any
 
 from octparity.errors import CannotCarry, SetupError
@@ -45,12 +46,18 @@ def drawn_cases(subject: Subject, runner: Runner) -> list[Case]:
 
 def search(subject: Subject, runner: Runner, cases: list[Case]) -> CaseResult:
     """One result for a whole search: its smallest failure, or a pass that says what was tried."""
-    results = [one for some in runner.check([(subject, cases)], diagnosed=False) for one in some]
-    tried = list(zip(cases, results, strict=True))
+    results: list[CaseResult] = []
+    for result in chain.from_iterable(runner.check([(subject, cases)], diagnosed=False)):
+        results.append(result)
+        if _is_lost(result):
+            break  # each further one could cost another timeout
+    tried = list(zip(cases, results, strict=False))
     refused = [result for result in results if _is_refusal(result)]
     passed = [result for result in results if result.status == "pass"]
     counts = f"{len(results):,} inputs tried, {len(refused):,} refused by the original"
-    if failing := [case for case, result in tried if result.status == "fail"]:
+    if _is_lost(result := results[-1]):
+        result.arguments = as_source(tried[-1][0].args)
+    elif failing := [case for case, result in tried if result.status == "fail"]:
         smallest = min(failing, key=lambda case: len(_identity(subject, case)))
         if runner.options.mode != "replay":
             smallest = _shrink(subject, runner, tried, smallest)
@@ -78,6 +85,11 @@ def search(subject: Subject, runner: Runner, cases: list[Case]) -> CaseResult:
     if result.is_bad:
         result.notes = [*result.notes, f"{counts} (seed {runner.options.seed})"]
     return result
+
+
+def _is_lost(result: CaseResult) -> bool:
+    problem = result.original_error or result.port_error
+    return bool(problem and problem.kind in ("timeout", "crash"))
 
 
 def _is_refusal(result: CaseResult) -> bool:

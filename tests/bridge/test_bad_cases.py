@@ -227,6 +227,18 @@ def test_a_generator_that_reuses_one_array(check):
     assert [result.status for result in check("abs", lambda x: x, cases)] == ["fail", "pass"]
 
 
+def test_a_folder_that_ends_octave_is_not_tried_again_for_each_case(
+    check, function, write, tmp_path
+):
+    write(
+        "old/PKG_ADD",
+        "f = fopen(fullfile(fileparts(mfilename('fullpath')), 'tries'), 'a'); fputs(f, 'x'); fflush(f); kill(getpid(), 9);",
+    )
+    results = check(function("y = x;", "old/f"), port, CASES)
+    assert [result.status for result in results] == ["error"] * 5
+    assert (tmp_path / "old/tries").read_text() == "xx"
+
+
 def test_slow_cases_and_a_crash_keep_their_order(check, function):
     original = function("pause(0.2); if x == 4, kill(getpid(), 9); end\ny = x;")
     results = check(original, lambda x: x, [(x,) for x in range(7)])

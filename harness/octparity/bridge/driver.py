@@ -90,15 +90,18 @@ class Worker:
         first, lost, retried = 0, None, -1
         while first < order["count"]:
             if lost and lost["first"] == first:
+                # What stops Octave before it reaches any case would stop it for each in turn.
+                if order["gives_up"] or lost["stage"] == "before":
+                    lost["count"] = order["count"] - first
                 self._driver.report(lost)
-                first, lost = first + 1, None
+                first, lost = first + lost["count"], None
                 continue
             stop = first + 1 if retried == first else lost["first"] if lost else order["count"]
             message = self._attempt(order, first, stop)
             if "reply" in message:
                 self._driver.report(message)
                 first += message["count"]
-            elif message["in_case"] or retried == first:
+            elif message["stage"] == "during" or retried == first:
                 # The cases before it lost their results with the process, and run again first.
                 lost = message
             else:
@@ -130,7 +133,7 @@ class Worker:
         return message | {
             "first": first + place * in_case,
             "count": 1,
-            "in_case": in_case,
+            "stage": "during" if in_case else "before" if place < 0 else "after",
             "problem": asdict(problem or _crash(str(call.exception()))),
             "printed": {0: printed.get(place, "")},
         }

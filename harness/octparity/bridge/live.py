@@ -16,6 +16,7 @@ from octparity.figures import from_octave
 from octparity.files import shown
 from octparity.outcome import Outcome, Problem
 from octparity.subject import Batch, Subject
+from octparity.suite.cases import is_strategy
 from octparity.values.model import as_text
 from octparity.values.to_octave import EXPRESSION, Converter
 
@@ -66,7 +67,14 @@ class Live:
         count = len(batch.cases)
         seconds = timeout or subject.pair.timeout
         link.send(
-            {"id": order, "request": request.name, "count": count, "timeout": seconds, "mark": MARK}
+            {
+                "id": order,
+                "request": request.name,
+                "count": count,
+                "timeout": seconds,
+                "mark": MARK,
+                "gives_up": is_strategy(subject.pair.cases),
+            }
         )
         return self._collect(link, order, request, count, subject, on_watched)
 
@@ -85,7 +93,9 @@ class Live:
             if not count:
                 request.unlink()
             if "problem" in message:
-                outcomes = [Outcome(problem=Problem(**message["problem"]))]
+                outcomes = [
+                    Outcome(problem=Problem(**message["problem"])) for _ in range(message["count"])
+                ]
             else:
                 reply = Path(message["reply"])
                 _resize_batches(subject, message["count"], message["seconds"], reply.stat().st_size)
