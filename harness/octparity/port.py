@@ -55,6 +55,9 @@ class _Console(io.TextIOBase):
     def buffer(self) -> Any:
         return _Bytes(self)
 
+    def show_warning(self, *warning: Any, **_: Any) -> None:
+        self.write(warnings.formatwarning(*warning[:4]))
+
     def take(self) -> str:
         printed, self.printed = self.printed, None
         return str(printed) if printed else ""
@@ -199,7 +202,8 @@ def _unattended(console: _Console) -> Iterator[None]:
                 if hasattr(stream, "__dict__") and "write" not in vars(stream):
                     vars(stream)["write"] = console.write
                     undo.callback(vars(stream).pop, "write")
-            # A test runner's warnings-as-errors must not change a verdict.
+            # A test runner must not collect the port's warnings, nor turn them into errors.
+            warnings.showwarning = console.show_warning
             warnings.simplefilter("default")
             for developers_only in (DeprecationWarning, PendingDeprecationWarning, ResourceWarning):
                 warnings.simplefilter("ignore", developers_only)

@@ -278,3 +278,9 @@ def test_nothing_outlives_a_stopped_run(write, function, tmp_path, stop):
         kept = json.loads((tmp_path / "parity-results" / "results.json").read_text())
         assert run.returncode == 130 and "the run did not finish" in printed
         assert ([case["status"] for case in kept["cases"]], kept["passed"]) == (["pass"], False)
+
+
+def test_a_ports_warning_is_kept_with_its_case(check, recwarn):
+    (result,) = check("log", np.log, [(-1.0,)])
+    assert "RuntimeWarning: invalid value encountered in log" in result.port_printed
+    assert not recwarn
