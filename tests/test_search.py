@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pytest
 from hypothesis import strategies as st
@@ -64,6 +66,34 @@ def test_a_hang_ends_the_search_and_names_its_input(check, function):
         assert result.status == status and eval(result.arguments)[0] > 3
         assert int(result.notes[-1].split()[0]) < 20
     assert check("abs", abs, [(1,)])[0].status == "pass"
+
+
+def test_a_difference_before_a_hang_is_still_shrunk(check):
+    calls = itertools.count()
+
+    def port(x):
+        is_stuck = next(calls) == 60
+        while is_stuck:
+            pass
+        return np.round(x)
+
+    (result,) = check("round", port, st.tuples(vectors()), timeout=0.5)
+    assert eval(result.arguments, {"np": np})[0].size == 1
+    assert "ended at a hang" in result.notes[-1]
+
+
+@pytest.mark.parametrize(
+    ("name", "port", "strategy", "kinds"),
+    [
+        ("norm", np.linalg.norm, matrices(min_side=2, nan=False), []),
+        ("round", np.round, scalars(), ["rounding"]),
+        ("std", np.std, vectors(min_size=2, nan=False), ["sample-size"]),
+        ("sort", np.sort, matrices(min_side=2, nan=False), ["axis"]),
+    ],
+)
+def test_no_hint_rests_on_the_shrunk_input_alone(check, name, port, strategy, kinds):
+    (result,) = check(name, port, st.tuples(strategy), nout=1)
+    assert result.status == "fail" and [hint.kind for hint in result.hints] == kinds
 
 
 def test_a_strategy_must_make_tuples(check):

@@ -7,6 +7,7 @@ import platform
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -26,6 +27,8 @@ from octparity.values.to_octave import Converter
 from octparity.vouch import count_as_skipped, vouch
 
 _BATCH_BYTES = 2**25
+
+Diagnosis = Literal["none", "hints", "full"]
 
 
 @dataclass
@@ -48,7 +51,7 @@ class Runner:
         work: Iterable[tuple[Subject, Iterable[Case]]],
         *,
         aside: bool = False,
-        diagnosed: bool = True,
+        diagnosis: Diagnosis = "full",
     ) -> Iterator[list[CaseResult]]:
         """The results of each subject's cases, a few or many at a time."""
         waiting: deque[_Asked] = deque()
@@ -56,9 +59,9 @@ class Runner:
             for asked in self._ask(subject, iter(cases), aside):
                 waiting.append(asked)
                 if len(waiting) > 2 * self.options.jobs:
-                    yield from self._finish(waiting.popleft(), diagnosed)
+                    yield from self._finish(waiting.popleft(), diagnosis)
         while waiting:
-            yield from self._finish(waiting.popleft(), diagnosed)
+            yield from self._finish(waiting.popleft(), diagnosis)
 
     def _ask(self, subject: Subject, cases: Iterator[Case], aside: bool) -> Iterator[_Asked]:
         pair = subject.pair
@@ -77,7 +80,7 @@ class Runner:
                 return
             yield _Asked(subject, drawn, known, self.answers.ask(subject, batch, aside=aside))
 
-    def _finish(self, asked: _Asked, diagnosed: bool) -> Iterator[list[CaseResult]]:
+    def _finish(self, asked: _Asked, diagnosis: Diagnosis) -> Iterator[list[CaseResult]]:
         pair = asked.subject.pair
         start = 0
         for originals in _merged(asked.known, asked.outcomes):
@@ -87,7 +90,7 @@ class Runner:
                 cases = asked.cases[start : start + len(originals)]
                 ports = _call_ports(asked.subject, cases, originals)
                 done = len(ports)
-                yield self._settle(asked.subject, cases[:done], originals[:done], ports, diagnosed)
+                yield self._settle(asked.subject, cases[:done], originals[:done], ports, diagnosis)
                 start, originals = start + done, originals[done:]
 
     def _settle(
@@ -96,12 +99,13 @@ class Runner:
         cases: list[Case],
         originals: list[Outcome],
         ports: list[Outcome | None],
-        diagnosed: bool,
+        diagnosis: Diagnosis,
     ) -> list[CaseResult]:
         pair = subject.pair
         judged = judge(pair, cases, originals, ports)
         is_vouched = pair.reference or pair.quantities
         live = None if self.options.mode == "replay" else self.answers.live
+        explain = self.options.explain and diagnosis == "full"
         for (result, verdict), case, original, port in zip(
             judged, cases, originals, ports, strict=True
         ):
@@ -109,8 +113,8 @@ class Runner:
                 vouch(pair, case, original.value, port.value, result)
             elif case.skip and case.published:
                 count_as_skipped(case, result)
-            if result.status != "pass" and diagnosed:
-                diagnose(subject, case, original, port, result, verdict, self.options.explain, live)
+            if result.status != "pass" and diagnosis != "none":
+                diagnose(subject, case, original, port, result, verdict, explain, live)
         return [result for result, _ in judged]
 
     def versions(self) -> dict[str, str]:

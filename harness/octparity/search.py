@@ -6,15 +6,16 @@ the same seed meets it again from memory, and goes on to shrink it with live cal
 """
 
 import time
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 from octparity.errors import CannotCarry, SetupError
 from octparity.recording.codec import encode
-from octparity.results import CaseResult
-from octparity.runner import Runner
+from octparity.results import CaseResult, Hint
+from octparity.runner import Diagnosis, Runner
 from octparity.subject import Subject, batch_of
 from octparity.suite.blame import users_error
 from octparity.suite.cases import Case, as_case
@@ -23,6 +24,7 @@ from octparity.values.to_python import snapshot
 
 _LEAST_ANSWERED = 0.2  # of the inputs, for a search to count as a pass
 _SHRINK_SECONDS = 20
+_WITNESSES = 10
 
 
 class _Differs(Exception):
@@ -47,7 +49,7 @@ def drawn_cases(subject: Subject, runner: Runner) -> list[Case]:
 def search(subject: Subject, runner: Runner, cases: list[Case]) -> CaseResult:
     """One result for a whole search: its smallest failure, or a pass that says what was tried."""
     results: list[CaseResult] = []
-    for result in chain.from_iterable(runner.check([(subject, cases)], diagnosed=False)):
+    for result in chain.from_iterable(runner.check([(subject, cases)], diagnosis="none")):
         results.append(result)
         if _is_lost(result):
             break  # each further one could cost another timeout
@@ -55,17 +57,21 @@ def search(subject: Subject, runner: Runner, cases: list[Case]) -> CaseResult:
     refused = [result for result in results if _is_refusal(result)]
     passed = [result for result in results if result.status == "pass"]
     counts = f"{len(results):,} inputs tried, {len(refused):,} refused by the original"
-    if _is_lost(result := results[-1]):
-        result.arguments = as_source(tried[-1][0].args)
-    elif failing := [case for case, result in tried if result.status == "fail"]:
-        smallest = min(failing, key=lambda case: len(_identity(subject, case)))
+    if failing := [case for case, one in tried if one.status == "fail" and not _is_lost(one)]:
+        failing.sort(key=lambda case: len(_identity(subject, case)))
+        smallest = failing[0]
         if runner.options.mode != "replay":
             smallest = _shrink(subject, runner, tried, smallest)
-        result = _check_one(subject, runner, smallest, diagnosed=True)
+        (result,) = _check(subject, runner, [smallest], "full")
+        result.hints = _confirmed(subject, runner, result.hints, failing[-_WITNESSES:])
         if result.status != "fail":
             result = next(result for result in results if result.status == "fail")
             result.notes = [*result.notes, "it did not fail when run again, so a side keeps state"]
         counts += f", {len(failing):,} differed"
+        if _is_lost(results[-1]):
+            counts += f", and the search ended at a hang or crash on {as_source(tried[-1][0].args)}"
+    elif _is_lost(result := results[-1]):
+        result.arguments = as_source(tried[-1][0].args)
     elif erred := [case for case, result in tried if result.is_bad and not _is_refusal(result)]:
         result = next(result for result in results if result.id == erred[0].id)
         result.arguments = as_source(erred[0].args)
@@ -104,8 +110,23 @@ def _identity(subject: Subject, case: Case) -> str:
         return ""
 
 
-def _check_one(subject: Subject, runner: Runner, case: Case, *, diagnosed: bool) -> CaseResult:
-    return next(runner.check([(subject, [case])], aside=True, diagnosed=diagnosed))[0]
+def _check(
+    subject: Subject, runner: Runner, cases: list[Case], diagnosis: Diagnosis
+) -> list[CaseResult]:
+    checked = runner.check([(subject, cases)], aside=True, diagnosis=diagnosis)
+    return list(chain.from_iterable(checked))
+
+
+def _confirmed(
+    subject: Subject, runner: Runner, hints: Sequence[Hint], larger: list[Case]
+) -> list[Hint]:
+    """The hints that also hold on larger inputs. On a shrunk one's zeros and ones, many fit."""
+    seen = [hint for one in _check(subject, runner, larger, "hints") for hint in one.hints]
+    counts = Counter(hint.kind for hint in seen)
+    if confirmed := [hint for hint in hints if counts[hint.kind] > len(larger) / 4]:
+        return confirmed
+    everywhere = (hint for hint in seen if counts[hint.kind] == len(larger))
+    return [Hint(hint.kind, f"On larger inputs: {hint.message}") for hint in islice(everywhere, 1)]
 
 
 def _shrink(
@@ -119,7 +140,7 @@ def _shrink(
         if (identity := _identity(subject, case)) not in fails:
             if time.monotonic() > deadline:
                 raise _OutOfTime
-            fails[identity] = _check_one(subject, runner, case, diagnosed=False).status == "fail"
+            fails[identity] = _check(subject, runner, [case], "none")[0].status == "fail"
         if fails[identity]:
             best.append(case)  # the last is the smallest, since Hypothesis replays it at the end
             raise _Differs

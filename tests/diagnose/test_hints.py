@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 
+from octparity import Rule
 from octparity.compare.rules import root_scope
 from octparity.compare.structure import compare
 from octparity.diagnose.hints import value_hints
@@ -70,6 +71,7 @@ EXAMPLES = [
     ("nan-handling", np.nanmax(GAPPY, 0), GAPPY.max(0), GAPPY),
     ("rounding-noise", V, V * (1 + 3e-10)),
     ("rounding-noise", 0.0, 3e-17, V),
+    ("rounding-noise", 7.6e-18, 0.0, V),
 ]
 
 
@@ -123,3 +125,37 @@ def test_swapped_arguments(check):
 def test_swapped_outputs(check):
     (result,) = check("max", lambda x: (x.argmax() + 1, x.max()), [(V,)], nout=2)
     assert [hint.kind for hint in result.hints] == ["swapped-outputs"]
+
+
+@pytest.mark.parametrize(
+    ("name", "port", "nout"),
+    [
+        ("sum", np.sum, 1),
+        ("sum", lambda x: x.sum(axis=1), 1),
+        ("cumsum", lambda x: x.cumsum(axis=1), 1),
+        ("max", lambda x: (x.max(), x.argmax() + 1), 2),
+    ],
+)
+def test_the_wrong_axis(check, name, port, nout):
+    (result,) = check(name, port, [(M,)], nout=nout)
+    assert [hint.kind for hint in result.hints] == ["axis"]
+
+
+def test_a_rule_is_suggested_only_where_it_would_pass(check):
+    assert "any_order" in hints(np.sort(V), V)[0].message
+    assert "any_order" not in hints(M, M[:, ::-1])[0].message
+    assert "up_to_sign" in hints(M, M * [1, -1, -1, 1])[0].message
+    assert "up_to_sign" not in hints(M, M * [[1], [-1], [1]])[0].message
+    rules = {"out1": Rule(one_based=True)}
+    for offset, advice in ((-1, "left out."), (1, "take one_based out of the rule.")):
+        (result,) = check("find", lambda x, by=offset: np.flatnonzero(x) + by, [(V,)], rules=rules)
+        assert result.hints[0].message.endswith(advice)
+
+
+def test_a_missing_nan_is_no_missing_endpoint():
+    twice = np.array([2, 5, np.nan, np.nan])
+    assert [hint.kind for hint in hints(twice, twice[:-1], twice)] == ["nan-handling"]
+
+
+def test_a_result_that_underflowed_is_not_called_noise():
+    assert hints(4e-23, 0.0, 7.0) == []

@@ -80,7 +80,8 @@ class Comparison:
             return _differ("structure", "the kinds differ", expected, actual, path, scope, verdict)
         shape, python_shape = expected.shape, numbers.shape
         if shape != python_shape and not kinds.shapes_match(shape, python_shape):
-            return _differ("shape", "the shapes differ", expected, numbers, path, scope, verdict)
+            found = numbers if python_shape else actual
+            return _differ("shape", "the shapes differ", expected, found, path, scope, verdict)
         verdict.compared += 1
         if expected.dtype != numbers.dtype:
             _note_classes(expected.dtype, numbers.dtype, path, verdict)

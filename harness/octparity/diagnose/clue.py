@@ -1,12 +1,13 @@
 """One differing array, and the means to test a hypothesis about it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from octparity.compare.freedoms import align
 from octparity.compare.kinds import as_numbers, shapes_match
 from octparity.compare.numbers import block_errors
 from octparity.compare.rules import Rule, Scope
@@ -25,6 +26,7 @@ class Clue:
     port: Array
     scope: Scope
     inputs: list[Array]
+    declared: Rule
 
     @classmethod
     def of(cls, evidence: Evidence, inputs: list[Array]) -> "Clue | None":
@@ -42,7 +44,7 @@ class Clue:
             port = port.reshape(original.shape, order="F")
         rule = evidence.scope.rule  # its freedoms have been used up already
         scope = Scope(Rule(rtol=rule.rtol, atol=rule.atol), [], evidence.scope.integers_exact)
-        return cls(original, port, scope, inputs)
+        return cls(original, port, scope, inputs, rule)
 
     @property
     def is_same_shape(self) -> bool:
@@ -89,6 +91,13 @@ class Clue:
             return False
         errors = block_errors(original.ravel("F"), candidate.ravel("F"), scope or self._strict)
         return all(block.used.max() <= 1 for _, block in errors)
+
+    def or_declare(self, freedom: str, condition: str) -> str:
+        """A sentence that suggests a rule, if that is not declared yet and would pass."""
+        scope = Scope(replace(self.scope.rule, **dict[str, Any]({freedom: True})), [])
+        if getattr(self.declared, freedom) or not self.fits(align(*self.wide, scope)):
+            return ""
+        return f" If {condition}, declare Rule({freedom}=True)."
 
 
 def _widened(values: Array) -> Array:

@@ -33,16 +33,12 @@ def diagnose(
     if verdict and not verdict.differences:
         return  # the two sides agree, and something else says that they are wrong
 
-    from octparity.diagnose.hints import MOST_HINTS, swapped_arguments, swapped_outputs, value_hints
+    from octparity.diagnose.hints import hints_for
     from octparity.diagnose.picture import picture_of
 
-    hints = swapped_arguments(subject.pair, case.args, original.value)
-    if verdict and port:
-        hints += swapped_outputs(subject.pair, original.value, port.value)
-        hints += value_hints(verdict, case.args)
-        if subject.failures <= PICTURED_PER_PAIR:
-            result.picture = picture_of(verdict)
-    result.hints = hints[:MOST_HINTS]
+    result.hints = hints_for(subject.pair, case.args, original.value, port, verdict)
+    if verdict and subject.failures <= PICTURED_PER_PAIR:
+        result.picture = picture_of(verdict)
     if explain and subject.failures <= EXPLAINED_PER_PAIR:
         from octparity.diagnose.explain import explain_case
 

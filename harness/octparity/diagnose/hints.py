@@ -1,23 +1,36 @@
 """Naming the slip: hypotheses that were tested, and that account for every difference."""
 
-import itertools
-from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
-from octparity.compare.structure import Comparison
 from octparity.compare.verdict import Verdict
 from octparity.diagnose.clue import Clue, arrays_in
+from octparity.diagnose.retrials import axis, swapped_arguments, swapped_outputs
 from octparity.diagnose.slips import SLIPS
-from octparity.judge import compare_results
-from octparity.port import call_once
+from octparity.outcome import Outcome
 from octparity.results import Hint
 from octparity.suite.pair import Pair
 
 MOST_HINTS = 2
 _MOST_CLUES = 50
-_MOST_ARGUMENTS = 6
+_LAST_RESORTS = {slip.kind for slip in SLIPS if slip.last_resort}
+
+
+def hints_for(
+    pair: Pair,
+    args: tuple[Any, ...],
+    outputs: list[Any],
+    port: Outcome | None,
+    verdict: Verdict | None,
+) -> list[Hint]:
+    hints = swapped_arguments(pair, args, outputs)
+    if verdict and port:
+        hints += swapped_outputs(pair, outputs, port.value) + value_hints(verdict, args)
+    # A transposed argument also undoes several of the more particular slips.
+    if all(hint.kind in _LAST_RESORTS for hint in hints):
+        hints = axis(pair, args, outputs) or hints
+    return hints[:MOST_HINTS]
 
 
 def value_hints(verdict: Verdict, args: tuple[Any, ...]) -> list[Hint]:
@@ -44,52 +57,3 @@ def value_hints(verdict: Verdict, args: tuple[Any, ...]) -> list[Hint]:
             if len(messages) == len(clues) and (len(set(messages)) == 1 or slip.kind != "scale"):
                 hints.append(Hint(slip.kind, messages[0]))
     return hints
-
-
-def swapped_arguments(pair: Pair, args: tuple[Any, ...], outputs: list[Any]) -> list[Hint]:
-    """Call the port again with each two arguments exchanged."""
-    if len(args) > _MOST_ARGUMENTS or pair.figures:
-        return []
-    for first, second, swapped in _exchanges(args):
-        outcome = call_once(pair.port, swapped, min(pair.timeout, 2))
-        if outcome.problem:
-            if outcome.problem.kind == "timeout":
-                break
-            continue
-        if _agrees(pair, outputs, outcome.value):
-            message = (
-                f"The port agrees when arguments {first} and {second} change places: "
-                "check their order, in its signature and in the calls that it makes."
-            )
-            return [Hint("swapped-arguments", message)]
-    return []
-
-
-def swapped_outputs(pair: Pair, outputs: list[Any], result: Any) -> list[Hint]:
-    if not (
-        isinstance(result, tuple | list) and 1 < len(result) == len(outputs) <= _MOST_ARGUMENTS
-    ):
-        return []
-    for first, second, swapped in _exchanges(result):
-        if _agrees(pair, outputs, swapped):
-            message = (
-                f"The port agrees when outputs {first} and {second} change places: "
-                "return them in the original's order."
-            )
-            return [Hint("swapped-outputs", message)]
-    return []
-
-
-def _exchanges(items: Sequence[Any]) -> Iterator[tuple[int, int, tuple[Any, ...]]]:
-    """Each two places, counted from 1, and the items with those exchanged."""
-    for first, second in itertools.combinations(range(len(items)), 2):
-        swapped = list(items)
-        swapped[first], swapped[second] = items[second], items[first]
-        yield first + 1, second + 1, tuple(swapped)
-
-
-def _agrees(pair: Pair, outputs: list[Any], result: Any) -> bool:
-    comparison = Comparison()
-    verdict = compare_results(comparison, pair, outputs, result, pair.scope)
-    comparison.finish()
-    return bool(verdict.compared and not verdict.differences)

@@ -81,9 +81,9 @@ def sign(clue: Clue) -> str | None:
     if port.ndim == 2 and min(port.shape) > 1:
         for name, turn in (("columns", np.asarray), ("rows", np.transpose)):
             if clue.fits(turn(match_signs(turn(original), turn(port)))):
-                return (
-                    f"Some {name} have the opposite sign. If that is arbitrary, as in eig, svd "
-                    "and qr, declare Rule(up_to_sign=True), which frees each column's."
+                advice = clue.or_declare("up_to_sign", "that is arbitrary, as in eig, svd and qr")
+                return f"Some {name} have the opposite sign." + (
+                    advice or " Give them the original's sign, or compare with Rule(check=...)."
                 )
     return None
 
@@ -157,12 +157,15 @@ def off_by_one(clue: Clue) -> str | None:
         return None
     if clue.original.dtype.kind in "iu" and np.abs(original).max() > 2**52:
         return None
+    if any(not is_whole(array) and clue.fits(_half_away(array.real)) for array in clue.inputs):
+        return None  # the original rounded its input
     if clue.fits(port + 1):
-        return (
-            "Every value is one less in the port. If these are indices, Octave's start at 1: "
-            "add 1, or declare Rule(one_based=True)."
+        return "Every value is one less in the port: look for a 1 that was left out." + (
+            clue.or_declare("one_based", "these are indices, which start at 1 in Octave")
         )
     if clue.fits(port - 1):
+        if clue.declared.one_based:
+            return "The port's indices already start at 1: take one_based out of the rule."
         return "Every value is one more in the port: look for a 1 that was added once too often."
     return None
 
@@ -176,7 +179,9 @@ def missing_endpoint(clue: Clue) -> str | None:
         return None
     for axis in range(original.ndim):
         left, right = np.moveaxis(original, axis, 0), np.moveaxis(port, axis, 0)
-        for end, part in (("last", slice(-1)), ("first", slice(1, None))):
+        for end, at, part in (("last", -1, slice(-1)), ("first", 0, slice(1, None))):
+            if np.isnan(max(left, right, key=len)[at]).all():
+                continue  # that a NaN is missing has another cause
             if len(left) == len(right) + 1 and clue.fits(right, left[part]):
                 return f"The port lacks the {end} element: {advice}"
             if len(right) == len(left) + 1 and clue.fits(right[part], left):
@@ -270,10 +275,8 @@ def reordered(clue: Clue) -> str | None:
         return None  # so few distinct values are often the same set by chance
     if clue.fits(match_rows(original, port, clue.scope), original):
         order = "in reverse" if clue.fits(port[::-1], original) else "in another order"
-        return (
-            f"The port has the same values {order}: sort the same way, "
-            "or declare Rule(any_order=True) if the order is free."
-        )
+        advice = clue.or_declare("any_order", "the order is free")
+        return f"The port has the same values {order}: sort the same way.{advice}"
     return None
 
 
@@ -321,7 +324,9 @@ def rounding_noise(clue: Clue) -> str | None:
     largest_input = max(
         (finite_magnitudes(array.ravel()).max(initial=0) for array in clue.inputs), default=0
     )
-    noise = 1e4 * eps * max(largest_input * (not size.any()), finite_magnitudes(original).max())
+    # Beside a zero, the other side may be what rounding left of inputs that cancel.
+    is_residue = not size.any() or (not port.any() and gap.max() > 1e-3 * eps * largest_input)
+    noise = 1e4 * eps * max(largest_input * is_residue, finite_magnitudes(original).max())
     if np.all(gap <= eps**0.5 * size):
         option, needed = "rtol", float((gap / size).max())
     elif np.all((gap <= noise) & ((size <= noise) | (gap <= eps**0.25 * size))):

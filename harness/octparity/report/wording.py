@@ -92,7 +92,7 @@ def _difference(difference: Difference) -> list[str]:
 def measures(case: CaseResult) -> str:
     used = f"{case.tolerance_used:.3g} times the tolerance"
     if case.tolerance_used == float("inf"):
-        used = "where none is allowed"
+        used = "where whole numbers, NaN and Inf must match exactly"
     return (
         f"{case.max_abs:.3g} absolute, {case.max_rel:.3g} relative, {case.max_ulp:.3g} ULP, {used}"
     )
