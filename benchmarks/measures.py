@@ -100,6 +100,11 @@ def pytest(work: Place, _: Place) -> Iterator[Row]:
         ours,
         "s",
     )
+    fixture, by_hand = (
+        1e6 * work.each_further(f"{PYTEST} {test}", 200)
+        for test in ("by_fixture.py", "by_hand_pytest.py")
+    )
+    yield Row("each further call of the fixture / oct2py test", fixture, by_hand, "us")
 
 
 def replay(work: Place, _: Place) -> Iterator[Row]:

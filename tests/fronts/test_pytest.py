@@ -97,3 +97,16 @@ def test_a_project_that_does_not_use_it_pays_nothing(write, command):
         """,
     )
     assert command(module="pytest").returncode == 0
+
+
+def test_another_tests_teardown_output_is_still_shown(run, write):
+    write(
+        "test_noisy.py",
+        """
+        def test_noisy(request):
+            request.addfinalizer(lambda: print("tidied " + "up"))
+            assert False
+        """,
+    )
+    done = run("-k", "noisy or nine")
+    assert "2 failed" in done.stdout and "tidied up" in done.stdout

@@ -1,5 +1,6 @@
 """The end of a pytest session: what this process or its xdist workers have to say, put together."""
 
+from pathlib import Path
 from typing import Any
 
 import pytest
@@ -41,12 +42,23 @@ def conclude(session: pytest.Session, remarks: list[dict[str, Any]]) -> None:
         (aligned(table, [1]) if table else []) + notices + [f"FAILED: {one}" for one in failures]
     )
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if reporter and reporter.stats.get("failed"):
+        _drop_silent_teardowns(reporter)
     if lines and reporter:
         reporter.ensure_newline()
         reporter.line("")
         reporter.section("octparity")
         for line in lines:
             reporter.line(printable(line))
+
+
+def _drop_silent_teardowns(reporter: Any) -> None:
+    """pytest searches these once for each failure, which takes minutes when thousands fail."""
+    reporter.stats[""] = [
+        report
+        for report in reporter.stats.get("", [])
+        if report.sections or not Path(report.fspath).match("parity_*.py")
+    ]
 
 
 def _merged(parts: list[dict[str, dict[str, list[int]]]]) -> dict[str, dict[str, list[int]]]:
