@@ -18,6 +18,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
 
+from octparity.exits import exits_refused
 from octparity.figures import close_figures, open_figures, read_figures
 from octparity.outcome import Outcome, Printed, Problem, timed_out
 from octparity.stragglers import leave_behind
@@ -83,7 +84,7 @@ def call_port(
     run = _Run(port, figures)
     context = contextvars.copy_context()  # holds np.errstate and the decimal context
     thread = threading.Thread(target=context.run, args=(run.call_each, calls), daemon=True)
-    with _unattended(run.console):
+    with _unattended(run.console), exits_refused():
         thread.start()
         try:
             while thread.is_alive() and not run.abandon_after(timeout):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import platform
 import signal
 import subprocess
 import sys
@@ -159,6 +160,7 @@ def show():
     [
         (lambda: 1 / 0, "division by zero"),
         (lambda: sys.exit(0), "sys.exit(0)"),
+        (lambda: os._exit(0), "os._exit(0)"),
         (input, "EOF"),
         (loop, "no answer within"),
         (stubborn_loop, "no answer within"),
@@ -284,3 +286,21 @@ def test_a_ports_warning_is_kept_with_its_case(check, recwarn):
     (result,) = check("log", np.log, [(-1.0,)])
     assert "RuntimeWarning: invalid value encountered in log" in result.port_printed
     assert not recwarn
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="the guard needs glibc")
+def test_compiled_code_that_exits_with_0_is_not_a_pass(write, command):
+    write("port.py", "import ctypes\ndef stop(x):\n    ctypes.CDLL(None).exit(0)")
+    write("parity_it.py", "import octparity, port\np = octparity.Pair('abs', port.stop, [(1,)])")
+    done = command("run")
+    assert done.returncode == 1 and "called exit()" in done.stderr
+    assert command(module="pytest").returncode == 1
+
+
+def test_a_process_that_the_port_forked_may_exit(check):
+    def port(status):
+        if not (child := os.fork()):
+            os._exit(int(status))
+        return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+
+    assert check("abs", port, [(3,)])[0].status == "pass"

@@ -24,7 +24,6 @@ _READS_FILES = frozenset(
 class Fingerprints:
     def __init__(self, subject: Subject, home: Path) -> None:
         self.home = home
-        self._subject = subject
         self._folders = [subject.original.cwd, *subject.original.folders]
         pair = subject.pair
         original = subject.original
