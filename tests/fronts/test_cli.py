@@ -137,3 +137,21 @@ def test_init_matches_originals_to_ports(write, function, command, tmp_path):
     starter.write_text(starter.read_text().replace("# (x,),", "(3,),"))
     assert command("run").returncode == 0
     assert "exists already" in command("init", "old", "src/new").stderr
+
+
+@pytest.mark.parametrize(
+    ("suite", "status"),
+    [
+        ("p = Pair('abs', abs, [(1,)], rules={'out1': Rule(check=lambda *_: sys.exit(0))})", 1),
+        ("p = Pair('abs', abs, st.integers().map(lambda _: sys.exit(0)))", 2),
+        ("p = Pair('abs', str, [(1,)])\ndef report(results, out): sys.exit(0)", 2),
+        ("os._exit(0)", 2),
+    ],
+    ids=["check", "strategy", "report", "loading"],
+)
+def test_a_suite_that_exits_with_0_is_not_a_pass(write, command, suite, status):
+    imports = "import os, sys, hypothesis.strategies as st\nfrom octparity import Pair, Rule\n"
+    write("parity_it.py", imports + suite)
+    done = command("run")
+    assert done.returncode == status and "Exit" in done.stdout + done.stderr
+    assert "Traceback" not in done.stderr

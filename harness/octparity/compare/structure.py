@@ -242,7 +242,7 @@ def _users_check(expected: Any, actual: Any, path: Path, scope: Scope, verdict: 
         answer = scope.rule.check(plain(expected), actual)
     except CannotCarry as error:
         kind, problem = "unreadable", str(error)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         kind, problem = "values", f"the rule's check raised {type(error).__name__}: {error}"
     else:
         if isinstance(answer, bool | np.bool) and answer:

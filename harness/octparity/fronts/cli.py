@@ -172,6 +172,8 @@ def _check(arguments: argparse.Namespace) -> int:
             with suppress(SetupError):
                 link = Link(options.octave, options.jobs)
                 stack.callback(link.close)
+        from octparity.exits import exits_refused
         from octparity.fronts.checking import run_and_report
 
-        return run_and_report(arguments, options, link)
+        with exits_refused():
+            return run_and_report(arguments, options, link)

@@ -9,6 +9,7 @@ import pytest
 
 from octparity.captured import NoCases
 from octparity.errors import SetupError
+from octparity.exits import exits_refused
 from octparity.report.wording import printable
 from octparity.results import CaseResult
 from octparity.session import NO_CASES, Session, without_cases
@@ -32,7 +33,8 @@ class SuiteFile(pytest.File):
 
     def collect(self) -> Iterator["CaseItem"]:
         try:
-            suite = load_suite(self.path.resolve())
+            with exits_refused():
+                suite = load_suite(self.path.resolve())
             self.run.suites.append(suite)
             for pair in suite.pairs:
                 yield from self._items(Subject(pair))
