@@ -63,8 +63,9 @@ def search(subject: Subject, runner: Runner, cases: list[Case]) -> CaseResult:
         if runner.options.mode != "replay":
             smallest = _shrink(subject, runner, tried, smallest)
         (result,) = _check(subject, runner, [smallest], "full")
-        result.hints = _confirmed(subject, runner, result.hints, failing[-_WITNESSES:])
-        if result.status != "fail":
+        if result.status == "fail":
+            result.hints = _confirmed(subject, runner, result.hints, failing[-_WITNESSES:])
+        else:
             result = next(result for result in results if result.status == "fail")
             result.notes = [*result.notes, "it did not fail when run again, so a side keeps state"]
         counts += f", {len(failing):,} differed"

@@ -12,7 +12,7 @@ from octparity.outcome import Outcome
 from octparity.results import Hint
 from octparity.suite.pair import Pair
 
-MOST_HINTS = 2
+_MOST_HINTS = 2
 _MOST_CLUES = 50
 _LAST_RESORTS = {slip.kind for slip in SLIPS if slip.last_resort}
 
@@ -30,7 +30,7 @@ def hints_for(
     # A transposed argument also undoes several of the more particular slips.
     if all(hint.kind in _LAST_RESORTS for hint in hints):
         hints = axis(pair, args, outputs) or hints
-    return hints[:MOST_HINTS]
+    return hints[:_MOST_HINTS]
 
 
 def value_hints(verdict: Verdict, args: tuple[Any, ...]) -> list[Hint]:
@@ -46,7 +46,7 @@ def value_hints(verdict: Verdict, args: tuple[Any, ...]) -> list[Hint]:
     hints: list[Hint] = []
     with np.errstate(all="ignore"):
         for slip in SLIPS:
-            if len(hints) == MOST_HINTS or (hints and slip.last_resort):
+            if len(hints) == _MOST_HINTS or (hints and slip.last_resort):
                 continue
             messages = []
             for clue in clues:

@@ -157,7 +157,8 @@ def off_by_one(clue: Clue) -> str | None:
         return None
     if clue.original.dtype.kind in "iu" and np.abs(original).max() > 2**52:
         return None
-    if any(not is_whole(array) and clue.fits(_half_away(array.real)) for array in clue.inputs):
+    sources = (array for array in clue.inputs if array.size == port.size)
+    if any(not is_whole(array) and clue.fits(_half_away(array.real)) for array in sources):
         return None  # the original rounded its input
     if clue.fits(port + 1):
         return "Every value is one less in the port: look for a 1 that was left out." + (

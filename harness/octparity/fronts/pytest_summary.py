@@ -13,6 +13,7 @@ from octparity.report.tables import coverage_table
 from octparity.report.wording import aligned, printable
 from octparity.results import Results
 from octparity.stragglers import exit_past_them
+from octparity.suite.loading import is_suite_file
 
 _MOST_NOTICES = 20
 
@@ -57,7 +58,7 @@ def _drop_silent_teardowns(reporter: Any) -> None:
     reporter.stats[""] = [
         report
         for report in reporter.stats.get("", [])
-        if report.sections or not Path(report.fspath).match("parity_*.py")
+        if report.sections or not is_suite_file(Path(report.fspath))
     ]
 
 
