@@ -110,3 +110,19 @@ def test_another_tests_teardown_output_is_still_shown(run, write):
     )
     done = run("-k", "noisy or nine")
     assert "2 failed" in done.stdout and "tidied up" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "status"),
+    [
+        ("parity_it.py", "p = Pair('abs', abs, (os._exit(0) for _ in [1]))", 2),
+        ("parity_it.py", "p = Pair('abs', abs, [(1,)], rules=RULES)", 1),
+        ("test_it.py", "def test_it(parity): parity('abs', abs, 1, rules=RULES)", 1),
+    ],
+    ids=["cases", "check", "fixture"],
+)
+def test_a_suite_that_exits_with_0_is_not_a_pass(write, command, name, code, status):
+    rules = "RULES = {'out1': Rule(check=lambda *_: os._exit(0))}"
+    write(name, f"import os\nfrom octparity import Pair, Rule\n{rules}\n{code}")
+    done = command(module="pytest")
+    assert done.returncode == status and "os._exit(0) ended the run" in done.stdout

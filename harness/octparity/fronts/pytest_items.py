@@ -1,7 +1,6 @@
 """A suite file and its cases as pytest nodes."""
 
 from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -31,13 +30,12 @@ class SuiteFile(pytest.File):
         super().__init__(**options)
         self.run = run
 
-    def collect(self) -> Iterator["CaseItem"]:
+    def collect(self) -> list["CaseItem"]:
         try:
             with exits_refused():
                 suite = load_suite(self.path.resolve())
-            self.run.suites.append(suite)
-            for pair in suite.pairs:
-                yield from self._items(Subject(pair))
+                self.run.suites.append(suite)
+                return [item for pair in suite.pairs for item in self._items(Subject(pair))]
         except SetupError as error:
             raise self.CollectError(str(error)) from None
 

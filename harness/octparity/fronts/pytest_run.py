@@ -11,6 +11,7 @@ from typing import Any
 import pytest
 
 from octparity.errors import SetupError
+from octparity.exits import exits_refused
 from octparity.files import shown
 from octparity.fronts.pytest_items import CaseItem
 from octparity.options import Options
@@ -61,10 +62,11 @@ class PytestRun:
     def check(self, item: CaseItem) -> None:
         self._ran.add(item)
         try:
-            if isinstance(item.work, Case):
-                result = self._result_of(item)
-            else:
-                result = item.work or self.session.search(item.subject)
+            with exits_refused():
+                if isinstance(item.work, Case):
+                    result = self._result_of(item)
+                else:
+                    result = item.work or self.session.search(item.subject)
         except SetupError as error:
             self._expected.clear()
             raise pytest.fail.Exception(str(error), pytrace=False) from None
@@ -117,7 +119,8 @@ class PytestRun:
                 pair = Pair(original, port, [case], **options)
                 pair.suite, pair.folder, pair.is_from_test = test.path, test.path.parent, True
                 pair.name = f"{function}-{pair.name}"
-                result = next(self.session.runner.check([(Subject(pair), [case])]))[0]
+                with exits_refused():
+                    result = next(self.session.runner.check([(Subject(pair), [case])]))[0]
             except SetupError as error:
                 raise pytest.fail.Exception(str(error), pytrace=False) from None
             if result.is_bad:
