@@ -42,7 +42,7 @@ def fit_file(file: Path, formula: str, plots: Path | None, octave: str | None) -
     results = compare(design, octave)
 
     print(f"{file.name}: {formula}")
-    print(*summary(design, fit, place=table.place(1).split()[0]), "", sep="\n")
+    print(*summary(design, fit, place=table.unit), "", sep="\n")
     if plots:
         from fitting.plots import save_plots
 

@@ -9,10 +9,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from common import table_text
-from common.table_file import TableFile, read_table
+from common.table_file import TableFile
 from octparity import SetupError
 
 X, Y = [1.0, 2.5, 4.0], [3.1, -5.25, 1200.5]
+
+
+def read_table(path, columns=None):
+    table = TableFile(path)
+    return table.read(columns or table.names)
 
 
 def saved(folder: Path, text: str) -> Path:
@@ -147,6 +152,7 @@ def test_doubt_names_the_line_and_cause(tmp_path: Path, text: str, line: int, ca
         ("a.csv", b"", "no rows of data"),
         ("a.csv", "x,y\ncaf\xe9,1\n".encode("latin-1"), "line 2 .* not UTF-8"),
         ("a.csv", "x,y\n1,2\n".encode("utf-16"), "line 1 .* not UTF-8"),
+        ("a.csv", "x,y\r1,2\rcaf\xe9,1\r".encode("mac-roman"), "line 3 .* not UTF-8"),
         ("a.csv", bytes(64), "binary"),
         ("a.xls", b"", "Save it as .xlsx or CSV"),
         ("a.xlsx", b"x,y\n1,2\n", "not a readable workbook"),

@@ -10,29 +10,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from common import table_text
+from common import table_text, table_values
 from common.table_header import Row, Top
-from common.table_values import (
-    ISO_DATE,
-    BadLine,
-    column_values,
-    days_since_1970,
-    decimal_marks,
-    is_missing,
-    is_number,
-    shown,
-)
+from common.table_values import ISO_DATE, BadLine, is_missing, is_number, shown
 from octparity import SetupError
 
 _TOP_ROWS = 1000
 _ROW_NAMES = {"", "Unnamed: 0", "rownames", "row.names"}
 _TOTAL = re.compile(r"((grand |sub-?)?totals?|sum|summe|gesamt|mean|average|avg)\W*", re.I)
-
-
-def read_table(path: Path, columns: Iterable[str] | None = None) -> pd.DataFrame:
-    """The named columns of a file, or all of them, indexed by the line that each row is on."""
-    table = TableFile(path)
-    return table.read(table.names if columns is None else columns)
 
 
 class TableFile:
@@ -43,13 +28,13 @@ class TableFile:
 
     def __init__(self, path: Path, dates: bool = False) -> None:
         self.path = path
+        self.unit = "row" if table_text.is_workbook(path) else "line"
         self._dates = dates
         with self._naming_the_file():
             lines, text, comments = table_text.without_comments(table_text.read_lines(path))
             if not text:
                 raise SetupError(f"{path} has no rows of data, only blank lines or comments")
-            workbook = table_text.is_workbook(path)
-            self._separator = "\t" if workbook else table_text.find_separator(text)
+            self._separator = "\t" if self.unit == "row" else table_text.find_separator(text)
             self._cut(lines, text, comments)
         self.names: list[str] = list(self._cells.columns)
 
@@ -67,7 +52,7 @@ class TableFile:
 
     def place(self, line: int) -> str:
         """How a message names a line, such as "line 7 of mine.csv"."""
-        return f"{'row' if table_text.is_workbook(self.path) else 'line'} {line} of {self.path}"
+        return f"{self.unit} {line} of {self.path}"
 
     @contextmanager
     def _naming_the_file(self) -> Iterator[None]:
@@ -83,9 +68,16 @@ class TableFile:
             raise SetupError(f"{self.path} has no column {name!r}, only {listed}.{near}")
         if self.names.count(name) > 1:
             raise BadLine(self._header_line, f"several columns are called {name!r}. Rename them")
+        cells = self._cells[name].map(str.strip)
+        present = cells[~cells.map(is_missing)]
+        if present.empty:
+            problem = "has no value here or below. Fill it in or leave it out"
+            raise BadLine(cells.index[0], f"column {name!r} {problem}")
         if self.is_date(name):
-            return days_since_1970(self._cells[name])
-        return column_values(self._cells[name], self._marks, self._separator)
+            return table_values.days_since_1970(present)
+        if table_values.holds_categories(present):
+            return table_values.categories(cells)
+        return table_values.numbers(present, self._marks, self._separator)
 
     def _cut(self, lines: list[int], text: list[str], comments: dict[int, str]) -> None:
         cells, lengths = _parse(self.path, lines, text, self._separator)
@@ -108,7 +100,7 @@ class TableFile:
         quoted = text[lines.index(first_line)].lstrip().startswith('"')
         self._cells = _named(cells, header, quoted)
         self._header_line = header.line if header else 0
-        self._marks = decimal_marks(cell for row in rows[first:] for cell in row.cells)
+        self._marks = table_values.decimal_marks(c for row in rows[first:] for c in row.cells)
 
 
 def _parse(

@@ -1,21 +1,17 @@
 """The lines of a text file or a workbook, and the separator that divides them into cells."""
 
 import csv
-import io
 import re
 import warnings
 import zipfile
+from _csv import Reader
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from common.table_values import BadLine, is_number
 from octparity import SetupError
-
-if TYPE_CHECKING:
-    from _csv import Reader
 
 MAX_BYTES = 250_000_000
 MAX_LINES = 2_000_000
@@ -23,6 +19,7 @@ MAX_CELLS = 20_000_000
 # Unpacked. A workbook is read about ten times slower than text.
 MAX_WORKBOOK_BYTES = 50_000_000
 
+_NOT_TEXT = re.compile("[\0\udc80-\udcff]")
 _BLANK = re.compile(r"[\s,;|\"`\x1a]*")
 _COMMENT = re.compile(r"\s*(%|#(?!N/?A\b|[A-Z/0]+[!?]|#+([,;\t]|$)))")
 _REMARK = re.compile(r"([-+\d.eE,;\s]*\d)\s+[#%] *[A-Za-z][^,;\t]*")
@@ -44,17 +41,18 @@ def read_lines(path: Path) -> list[str]:
         if path.suffix.lower() in {".xls", ".xlsb", ".ods", ".numbers"}:
             raise SetupError(f"{path}: {path.suffix} files are not read. Save it as .xlsx or CSV")
         check_size(path, path.stat().st_size, MAX_BYTES, "bytes")
-        text = _sheet_text(path) if is_workbook(path) else path.read_text("utf-8-sig")
+        text = (
+            _sheet_text(path)
+            if is_workbook(path)
+            else path.read_text("utf-8-sig", "surrogateescape")
+        )
     except FileNotFoundError:
         raise SetupError(f"there is no file {path}. Check its name and folder") from None
     except OSError as error:
         raise SetupError(f"{path} cannot be read: {error.strerror}") from None
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise BadLine(line, "this is not UTF-8 text. Save it as CSV UTF-8 or .xlsx") from None
-    if "\0" in text:
-        line = text.count("\n", 0, text.index("\0")) + 1
-        raise BadLine(line, "this is binary, not UTF-8 text. Save it as CSV UTF-8 or .xlsx")
+    if found := _NOT_TEXT.search(text):
+        line = text.count("\n", 0, found.start()) + 1
+        raise BadLine(line, "this is binary, or not UTF-8 text. Save it as CSV UTF-8 or .xlsx")
     check_size(path, text.count("\n"), MAX_LINES, "lines")
     return text.split("\n")
 
@@ -94,12 +92,11 @@ def _sheet_text(path: Path) -> str:
             f"{path} has several sheets with numbers ({', '.join(filled)}). "
             "Save the one with the data as a file of its own"
         )
-    text = io.StringIO()
-    for sheet in filled.values():
-        # A line break in a cell would put the row numbers out.
-        rows = ([" ".join(str(cell).split()) for cell in row] for row in sheet.to_numpy())
-        csv.writer(text, delimiter="\t", lineterminator="\n").writerows(rows)
-    return text.getvalue()
+    # A line break in a cell would put the row numbers out.
+    tidy = (sheet.map(lambda cell: " ".join(str(cell).split())) for sheet in filled.values())
+    return "".join(
+        one.to_csv(sep="\t", header=False, index=False, lineterminator="\n") for one in tidy
+    )
 
 
 def _check_formulas(archive: zipfile.ZipFile) -> None:
@@ -126,7 +123,7 @@ def without_comments(lines: list[str]) -> tuple[list[int], list[str], dict[int, 
     return numbers, content, comments
 
 
-def reader(lines: Iterable[str], separator: str) -> "Reader":
+def reader(lines: Iterable[str], separator: str) -> Reader:
     """The lines as rows of cells. Where spaces separate, any white space does."""
     tidy = ((" ".join(line.split()) if separator == " " else line) + "\n" for line in lines)
     return csv.reader(tidy, delimiter=separator, skipinitialspace=True)

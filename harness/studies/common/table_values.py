@@ -1,12 +1,11 @@
 """What the text in a table's cells means: a number, a category or a missing value."""
 
 import re
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Callable, Iterable
 from datetime import UTC, datetime, timedelta
+from typing import TypeVar
 from unicodedata import normalize
 
-import numpy as np
 import pandas as pd
 
 MISSING = {"", "na", "n/a", "n.a.", "nan", "-nan", "?", "#n/a", "#na", "<na>", "null", "\\n"}
@@ -30,6 +29,25 @@ _GROUPED = {
     ".": re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?"),
     ",": re.compile(r"[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?"),
 }
+# Python's float lacks the typeset minus, and would take 1_000.
+_FOR_FLOAT = str.maketrans("\u2212_", "-?")
+
+_A_DATE = (
+    "is a date or a time. Give it as a number, such as days elapsed. For nox -s fit, "
+    "a whole column of dates can also be written as 2024-01-31"
+)
+_NO_NUMBER = (
+    "is not a plain number, in a column of numbers. Correct it (no units or symbols), write "
+    "NA if it is missing, or start the line with # if it is not data. If the column holds "
+    "categories, start each with a letter"
+)
+_AMBIGUOUS = (
+    "is ambiguous: nothing else shows whether its mark is decimal or separates thousands. "
+    "Remove any thousands separators, or add a last 0 to one of the decimals"
+)
+
+A = TypeVar("A")
+B = TypeVar("B")
 
 
 class BadLine(Exception):
@@ -67,71 +85,51 @@ def decimal_marks(cells: Iterable[str]) -> set[str]:
     return marks
 
 
-def column_values(cells: pd.Series, table_marks: set[str], separator: str) -> pd.Series:
-    """A column as float64, or as text where it holds categories."""
-    text = [cell.strip() for cell in cells.tolist()]
-    cells = pd.Series(text, cells.index, dtype=object, name=cells.name)
-    lower = pd.Series([cell.lower() for cell in text], cells.index, dtype=object)
-    present = cells[~lower.isin(MISSING_NUMBER)]
-    if present.empty:
-        raise BadLine(
-            cells.index[0],
-            f"column {cells.name!r} has no value here or below. Fill it in or leave it out",
-        )
-    # A few numbers may be names, such as the car called 500. More than that means typos.
-    sample = present.iloc[:: len(present) // 5000 + 1].tolist()
-    if sum(map(is_quantity, sample)) < len(sample) / 5:
-        # Labels that look the same are one category.
-        labels = {cell: normalize("NFC", " ".join(cell.split())) for cell in set(text)}
-        return cells.map(labels).mask(lower.isin(MISSING))
-    return _numbers(present, table_marks, separator).reindex(cells.index)
+def holds_categories(cells: pd.Series) -> bool:
+    """A few numbers may be names, such as the car called 500. More than that means typos."""
+    sample = cells.iloc[:: len(cells) // 5000 + 1]
+    return sum(map(is_quantity, sample)) < len(sample) / 5
+
+
+def categories(cells: pd.Series) -> pd.Series:
+    """Labels that look the same are one category."""
+    present = {cell for cell in set(cells) if cell.lower() not in MISSING}
+    return cells.map({cell: normalize("NFC", " ".join(cell.split())) for cell in present})
 
 
 def days_since_1970(cells: pd.Series) -> pd.Series:
-    """A column of ISO dates, with or without times, as float64."""
-    days = np.full(len(cells), np.nan)
-    origin = None
-    for place, cell in enumerate(map(str.strip, cells)):
-        if is_missing(cell):
-            continue
-        try:
-            moment = datetime.fromisoformat(cell)
-        except ValueError:
-            raise _bad(cells, place, "is not a date such as 2024-01-31. Correct it") from None
-        origin = origin or datetime(1970, 1, 1, tzinfo=moment.tzinfo and UTC)
-        if bool(moment.tzinfo) != bool(origin.tzinfo):
-            raise _bad(cells, place, "differs from the rest. Give every time a zone, or none")
-        days[place] = (moment - origin) / timedelta(days=1)
-    return pd.Series(days, cells.index, name=cells.name)
+    """ISO dates, with or without times, as float64."""
+    problem = "is not a date such as 2024-01-31. Correct it"
+    moments = _converted(cells, cells, datetime.fromisoformat, problem)
+    origin = datetime(1970, 1, 1, tzinfo=moments[0].tzinfo and UTC)
+    problem = "differs from the rest. Give every time a zone, or none"
+    days = _converted(cells, moments, lambda moment: (moment - origin) / timedelta(1), problem)
+    return pd.Series(days, cells.index)
 
 
-def _numbers(cells: pd.Series, table_marks: set[str], separator: str) -> pd.Series:
+def numbers(cells: pd.Series, table_marks: set[str], separator: str) -> pd.Series:
+    """As float64. `table_marks` settle the decimal mark where the column itself does not."""
     text = cells.tolist()
     whole = "\n".join(text)
-    if " " in whole or not whole.isascii() or "'" in whole:
-        text = [cell.replace("\u2212", "-") for cell in text]
+    if " " in whole or not whole.isascii() or "'" in whole or "_" in whole:
+        text = [cell.translate(_FOR_FLOAT) for cell in text]
         text = [re.sub(r"[^-+.,\d]", "", c) if _SPACED.fullmatch(c) else c for c in text]
     if "," in whole or ("." in whole and (separator == ";" or "," in table_marks)):
         text = _with_points(cells, text, table_marks, separator)
-    # Python's float rounds correctly, but it also takes 1_000.
-    if "_" not in whole:
-        with suppress(ValueError):
-            return pd.Series(np.fromiter(map(float, text), float), cells.index, name=cells.name)
-    place = next(place for place, cell in enumerate(text) if not _is_float(cell))
-    if _DATE.fullmatch(cells.iloc[place]):
-        raise _bad(
-            cells,
-            place,
-            "is a date or a time. Give it as a number, such as days elapsed. For nox -s fit, "
-            "a whole column of dates can also be written as 2024-01-31",
-        )
-    raise _bad(
-        cells,
-        place,
-        "is not a plain number, in a column of numbers. Correct it (no units or symbols), write "
-        "NA if it is missing, or start the line with # if it is not data. If the column holds "
-        "categories, start each with a letter",
-    )
+    problem = _A_DATE if _DATE.fullmatch(cells.iloc[0]) else _NO_NUMBER
+    return pd.Series(_converted(cells, text, float, problem), cells.index)
+
+
+def _converted(
+    cells: pd.Series, values: Iterable[A], convert: Callable[[A], B], problem: str
+) -> list[B]:
+    converted: list[B] = []
+    try:
+        for value in values:
+            converted.append(convert(value))
+    except (ValueError, TypeError):
+        raise _bad(cells, len(converted), problem) from None
+    return converted
 
 
 def _with_points(
@@ -146,7 +144,7 @@ def _with_points(
             raise _bad(cells, place, "has another decimal mark than the rest. Use one throughout")
         doubtful = [i for i, c in enumerate(text) if any(g.fullmatch(c) for g in _GROUPED.values())]
         if doubtful:
-            raise _ambiguous(cells, doubtful[0])
+            raise _bad(cells, doubtful[0], _AMBIGUOUS)
         return text
     (mark,) = marks
     other = "," if mark == "." else "."
@@ -155,27 +153,10 @@ def _with_points(
     if grouped and all(_EITHER_WAY.fullmatch(text[i]) for i in grouped):
         quoted_counts = separator == other == "," and not any("." in cell for cell in text)
         if not quoted_counts:
-            raise _ambiguous(cells, grouped[0])
+            raise _bad(cells, grouped[0], _AMBIGUOUS)
     for place in grouped:
         text[place] = text[place].replace(other, "")
     return [cell.replace(",", ".") for cell in text] if mark == "," else text
-
-
-def _is_float(cell: str) -> bool:
-    try:
-        float(cell)
-    except ValueError:
-        return False
-    return "_" not in cell
-
-
-def _ambiguous(cells: pd.Series, place: int) -> BadLine:
-    return _bad(
-        cells,
-        place,
-        "is ambiguous: nothing else shows whether its mark is decimal or separates thousands. "
-        "Remove any thousands separators, or add a last 0 to one of the decimals",
-    )
 
 
 def _bad(cells: pd.Series, place: int, problem: str) -> BadLine:
