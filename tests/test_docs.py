@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 import octparity
+from octparity import limits
 from octparity.cli.main import parser
 from octparity.diagnose.hints import KINDS
 from task2.published import PUBLISHED
@@ -94,4 +95,18 @@ def test_the_reference_has_every_name_option_and_flag():
     for word in [*octparity.__all__, *options, *flags - {"-h"}]:
         assert re.search(rf"`{word}\b", TEXT["reference.md"]), word
     assert all(getattr(octparity, name) for name in octparity.__all__)
-    assert all(f"`{kind}`" in TEXT["finding.md"] for kind in KINDS)
+    assert all(f"`{kind}`" in TEXT["formats.md"] for kind in KINDS)
+
+
+@pytest.mark.parametrize("name", [name for name in vars(limits) if name.isupper()])
+def test_the_reference_states_every_limit(name):
+    value = int(getattr(limits, name))
+    spellings = [f"{value:,}"]
+    if value.bit_count() == 1:
+        spellings += [
+            f"2^{value.bit_length() - 1}",
+            f"{value / 2**20:g} MiB",
+            f"{value / 2**30:g} GiB",
+        ]
+    section = TEXT["reference.md"].partition("\n## Limits\n")[2]
+    assert set(spellings) & set(re.findall(r"\d+(?:[,^]\d+)*(?: [MG]iB)?", section))
