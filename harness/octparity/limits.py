@@ -1,4 +1,4 @@
-"""The stated limits. docs/reference.md lists them, and the budgets of --explain in diagnose/."""
+"""The stated limits. docs/reference.md lists them."""
 
 # One call
 DEFAULT_TIMEOUT = 60.0  # seconds of wall clock, for each side of each case
@@ -31,3 +31,15 @@ DIAGNOSED_PER_PAIR = 500  # that get hints and their arguments written out
 ASKED_PER_PAIR = 5  # whose hints may run the original again
 PICTURED_PER_PAIR = 20  # that get a picture of where they differ
 EXPLAINED_PER_PAIR = 3  # of different kinds, that --explain runs again
+MAX_HINTED_ELEMENTS = 2**22  # in an array that gets hints or plots
+
+# --explain
+EVERY_PASS_UP_TO = 2500  # of a loop; of the later ones, ever fewer are kept
+CLOSER_LOOKS = 4  # further runs, round the pass in which a long loop goes wrong
+MAX_TRACED_AT_PLACE = 2**21  # elements kept from one place in the code
+MAX_TRACED = 2**24  # elements kept from one side
+MAX_FOLLOWED_BYTES = 2**20  # a larger .m file is taken for data
+SUBSTITUTION_SECONDS = 1.5  # of the processor's time, to try the original's values in the port
+FIX_SECONDS = 10.0  # of wall clock, to search for a fix
+FIX_MEMORY = 2**30  # bytes by which an edited port may grow the process
+MAX_TRIALS_LOST = 3  # to a crash or a hang: each costs a new worker, and the work again

@@ -11,7 +11,7 @@ import pytest
 
 from octparity import Case
 from octparity.diagnose.fix import find_fixes
-from octparity.diagnose.locate.suspect import Statement, Suspect
+from octparity.diagnose.suspect import Statement, Suspect
 from octparity.runner import settling
 
 rng = np.random.default_rng(5)

@@ -8,10 +8,10 @@ import types
 
 import pytest
 
-from octparity.diagnose.locate.passes import Schedule
-from octparity.diagnose.locate.port_probes import Program
-from octparity.diagnose.locate.port_trace import Recorder
-from octparity.diagnose.locate.python_syntax import OBSERVER
+from octparity.diagnose.trace.passes import Schedule
+from octparity.diagnose.trace.port_probes import Program
+from octparity.diagnose.trace.port_trace import Recorder
+from octparity.diagnose.trace.python_syntax import OBSERVER
 
 
 @pytest.mark.parametrize(

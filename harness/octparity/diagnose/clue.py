@@ -12,9 +12,9 @@ from octparity.compare.kinds import as_numbers, shapes_match
 from octparity.compare.numbers import block_errors
 from octparity.compare.rules import Rule, Scope
 from octparity.compare.verdict import Evidence
+from octparity.limits import MAX_HINTED_ELEMENTS
 from octparity.values.model import Array, dense
 
-_MOST_ELEMENTS = 2**22
 _LOOSEST = 1e-4  # with a looser tolerance, a hypothesis would fit by chance
 
 
@@ -33,7 +33,7 @@ class Clue:
     def of(cls, evidence: Evidence, inputs: list[Array]) -> "Clue | None":
         sides = []
         for side in (evidence.expected, evidence.actual):
-            if np.prod(getattr(side, "shape", ()), dtype=float) > _MOST_ELEMENTS:
+            if np.prod(getattr(side, "shape", ()), dtype=float) > MAX_HINTED_ELEMENTS:
                 return None
             sides.append(as_numbers(dense(side)))
         original, port = sides

@@ -8,6 +8,7 @@ from typing import Any
 
 from octparity.compare.verdict import Verdict
 from octparity.errors import CannotCarry
+from octparity.limits import MAX_TRIALS_LOST
 from octparity.original.location import Location, location_of
 from octparity.original.protocol import Answers, Original, observe, request_for
 from octparity.port.calling import Ports
@@ -17,8 +18,6 @@ from octparity.values.observation import Observation, Problem
 
 # From a case and both sides' observations to the verdict, or None if a side gave no answer.
 Compare = Callable[[Case, Observation, Observation], Verdict | None]
-
-_MOST_LOSSES = 3  # each costs a new worker, and the experiment again up to that point
 
 
 @dataclass
@@ -61,7 +60,7 @@ class Experiment:
         timeout: float | None = None,
     ) -> Observation:
         """Call the port, or a `function` that takes the same arguments, as a run would."""
-        if self._losses >= _MOST_LOSSES:
+        if self._losses >= MAX_TRIALS_LOST:
             return Observation(problem=Problem("crash", "too many trials have hung or crashed"))
         step = f"{self.step} trial {next(self._calls)}"
         with self.ports.calling(self.pair, step, function, timeout) as call:

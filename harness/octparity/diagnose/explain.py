@@ -11,13 +11,13 @@ from octparity.diagnose.experiment import Experiment
 from octparity.diagnose.fix import Fix, find_fixes
 from octparity.diagnose.hints import hints_on_values
 from octparity.diagnose.locate.fixing import with_fixes
-from octparity.diagnose.locate.following import FollowedPort
 from octparity.diagnose.locate.inquiry import Inquiry
-from octparity.diagnose.locate.original_trace import NotFollowed, trace_original
-from octparity.diagnose.locate.passes import Schedule
-from octparity.diagnose.locate.suspect import Statement, Suspect
 from octparity.diagnose.locate.traces import Traces, closest
 from octparity.diagnose.locate.wording import cause, line_in, place, shown_values
+from octparity.diagnose.suspect import Statement, Suspect
+from octparity.diagnose.trace.following import FollowedPort
+from octparity.diagnose.trace.original_trace import NotFollowed, trace_original
+from octparity.diagnose.trace.passes import Schedule
 from octparity.results import Explanation, Hint
 
 log = logging.getLogger(__name__)

@@ -6,8 +6,9 @@ import math
 import sys
 import time
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import Path
-from types import CodeType, FrameType
+from types import CellType, CodeType, FrameType, FunctionType
 from typing import Any, NamedTuple
 
 from octparity.diagnose.experiment import Experiment
@@ -26,6 +27,24 @@ _CACHED = type(functools.cache(len))
 
 class OverBudget(BaseException):
     """Raised in an edited port. It is no Exception, so that the port does not catch it."""
+
+
+@dataclass(frozen=True)
+class Definitions:
+    """Every function and class in the process, however it is held, and the port's caches."""
+
+    functions: list[FunctionType]
+    classes: list[type]
+    caches: list[Any]  # the functions under `functools.cache` or `lru_cache`
+
+    @classmethod
+    def alive(cls) -> "Definitions":
+        """As they are now."""
+        found: dict[type, list[Any]] = {FunctionType: [], type: [], _CACHED: []}
+        for one in gc.get_objects():
+            if type(one) in found:
+                found[type(one)].append(one)
+        return cls(found[FunctionType], found[type], list(filter(_may_be_ported, found[_CACHED])))
 
 
 class _Call(NamedTuple):
@@ -65,9 +84,10 @@ def suite_files(experiment: Experiment) -> set[str]:
     return {str(path) for path in (experiment.pair.home.file, experiment.pair.suite) if path}
 
 
-def port_caches() -> list[Any]:
-    """The functions under `functools.cache` or `lru_cache` that may be the port's."""
-    return [one for one in gc.get_objects() if type(one) is _CACHED and _may_be_ported(one)]
+def closure_of(function: FunctionType) -> dict[str, CellType]:
+    """The variables that a function has from those around it, less any that are not set."""
+    cells = zip(function.__code__.co_freevars, function.__closure__ or (), strict=True)
+    return {name: cell for name, cell in cells if _is_set(cell)}
 
 
 def clear_caches(caches: Iterable[Any]) -> None:
@@ -102,6 +122,14 @@ def _calls(experiment: Experiment, until: float) -> dict[CodeType, _Call]:
     finally:
         sys.setprofile(earlier if callable(earlier) else None)
     return calls
+
+
+def _is_set(cell: CellType) -> bool:
+    try:
+        cell.cell_contents  # noqa: B018
+    except ValueError:
+        return False
+    return True
 
 
 def _package(module: object) -> str:

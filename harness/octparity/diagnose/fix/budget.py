@@ -8,11 +8,11 @@ from contextlib import contextmanager
 
 import psutil
 
-from octparity.diagnose.fix.syntax import all_statements
 from octparity.diagnose.port_code import OverBudget
+from octparity.diagnose.statements import all_statements
+from octparity.limits import FIX_MEMORY
 
 STEP = "__octparity_step__"
-SPARE_MEMORY = 2**30  # bytes
 
 
 class Budget:
@@ -41,7 +41,7 @@ def add_steps(statement: ast.stmt) -> None:
 
 def memory_ceiling() -> int:
     """The size to which the process may grow while an edit is tried."""
-    return int(psutil.Process().memory_info().vms) + SPARE_MEMORY
+    return int(psutil.Process().memory_info().vms) + FIX_MEMORY
 
 
 @contextmanager

@@ -4,25 +4,22 @@ import __future__
 
 import ast
 import functools
-import inspect
 import logging
 import sys
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from types import CodeType, FunctionType, MethodType
-from typing import Any
+from types import CodeType, FunctionType
 
 from octparity.diagnose.experiment import Experiment
-from octparity.diagnose.fix.port_file import PortFile, first_line
-from octparity.diagnose.port_code import Namespace, clear_caches, inner_codes, own_code, port_caches
+from octparity.diagnose.fix.port_file import PortFile
+from octparity.diagnose.port_code import Definitions, Namespace, clear_caches, inner_codes, own_code
+from octparity.diagnose.statements import first_line
 
 log = logging.getLogger(__name__)
 
 CodeKey = tuple[str, int]  # a qualified name, and how many of that name came before
-
-_MOST_ITEMS = 200  # of a list or dict that is searched for functions
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,28 +57,28 @@ class Unit:
 
 @dataclass(frozen=True)
 class Loaded:
-    """`objects` are the functions and classes that the port and its modules hold."""
+    """The port's modules, their statements, and what those defined."""
 
     modules: list[Module]
     units: list[Unit]
-    objects: list[object]
-    caches: list[Any]
+    defined: Definitions
     names: frozenset[str]  # that the code which ran looks up
 
 
 def find_loaded(experiment: Experiment, files: set[Path], until: float) -> Loaded:
     """Watch the port run. `files` and `until` are as for `own_code`."""
-    caches = port_caches()
-    clear_caches(caches)
+    alive = Definitions.alive()
+    clear_caches(alive.caches)
     ran = own_code(experiment, files=files, until=until)
     modules = _modules(ran, files)
-    objects = list(_reachable(experiment.pair.port, modules))
-    functions = [one for one in objects if isinstance(one, FunctionType)]
     own = {id(module.namespace) for module in modules}
+    module_names = [module.namespace.get("__name__") for module in modules]
+    functions = [one for one in alive.functions if id(one.__globals__) in own]
+    classes = [one for one in alive.classes if vars(one).get("__module__") in module_names]
     codes = {code for code, namespace in ran.items() if id(namespace) in own}
     names = frozenset(name for code in codes for name in code.co_names)
     units = [unit for module in modules for unit in _units(module, functions, codes, names)]
-    return Loaded(modules, units, objects, caches, names)
+    return Loaded(modules, units, Definitions(functions, classes, alive.caches), names)
 
 
 def keyed(codes: Iterable[CodeType]) -> dict[CodeKey, CodeType]:
@@ -113,51 +110,6 @@ def _modules(ran: dict[CodeType, Namespace], files: set[Path]) -> list[Module]:
         except (OSError, SyntaxError, ValueError) as error:
             log.debug("%s cannot be edited: %s", path, error)
     return modules
-
-
-def _reachable(port: object, modules: list[Module]) -> Iterator[object]:
-    own = {module.namespace.get("__name__") for module in modules}
-    waiting = deque([port, *(value for module in modules for value in module.namespace.values())])
-    seen: dict[int, object] = {}
-    while waiting:
-        value = waiting.popleft()
-        if id(value) not in seen:
-            seen[id(value)] = value
-            waiting.extend(_held_by(value, own))
-            if callable(value) and getattr(value, "__module__", None) in own:
-                yield value
-
-
-def _held_by(value: Any, own: set[object]) -> list[object]:
-    """What a value holds that may be a function of the port."""
-    kind = type(value)
-    if kind in (list, tuple, dict):
-        items = value.values() if kind is dict else value
-        return list(filter(callable, items)) if len(value) <= _MOST_ITEMS else []
-    if kind is FunctionType:
-        held = [value.__defaults__, *vars(value).values()]
-        return held + [cell.cell_contents for cell in value.__closure__ or () if is_filled(cell)]
-    if kind in (MethodType, staticmethod, classmethod):
-        return [value.__func__]
-    if kind is property:
-        return [value.fget, value.fset]
-    if kind is functools.partial:
-        return [value.func, value.args, value.keywords]
-    if inspect.isclass(value):
-        return [*vars(value).values(), *value.__bases__] if value.__module__ in own else []
-    # Wrappers such as np.vectorize and lru_cache keep their function in an attribute.
-    if callable(value) or kind is functools.cached_property or kind.__module__ in own:
-        return [kind, *filter(callable, getattr(value, "__dict__", {}).values())]
-    return []
-
-
-def is_filled(cell: Any) -> bool:
-    """Whether a closure's variable has a value."""
-    try:
-        cell.cell_contents  # noqa: B018
-    except ValueError:
-        return False
-    return True
 
 
 def _units(

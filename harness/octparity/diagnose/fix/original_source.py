@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from octparity.diagnose.catalogue import words_in
-from octparity.diagnose.locate.suspect import Statement
+from octparity.diagnose.suspect import Statement
 from octparity.source import syntax
 from octparity.source.lexer import string_value
 from octparity.source.mfile import read_mfile

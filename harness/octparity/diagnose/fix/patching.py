@@ -12,14 +12,14 @@ import inspect
 from collections import deque
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from types import CodeType, FunctionType
+from types import CodeType
 from typing import Any
 
 import numpy as np
 
 from octparity.diagnose.fix.budget import add_steps
-from octparity.diagnose.fix.loaded import CodeKey, Loaded, Unit, is_filled, keyed
-from octparity.diagnose.port_code import Namespace, clear_caches, inner_codes
+from octparity.diagnose.fix.loaded import CodeKey, Loaded, Unit, keyed
+from octparity.diagnose.port_code import Namespace, clear_caches, closure_of, inner_codes
 
 _MUTABLE = (list, dict, set, deque, bytearray, np.ndarray, np.random.Generator)
 _DATA = (*_MUTABLE, int, float, complex, tuple, str, np.generic)
@@ -111,8 +111,8 @@ def patched(
 ) -> Iterator[None]:
     """Put the versions in place, and add some names to each of the port's modules."""
     with ExitStack() as undo:
-        clear_caches(loaded.caches)
-        undo.callback(clear_caches, loaded.caches)
+        clear_caches(loaded.defined.caches)
+        undo.callback(clear_caches, loaded.defined.caches)
         names = loaded.names.union(*(one.names for one in versions if one.line))
         _copy_state(loaded, names, undo)
         for module in loaded.modules:
@@ -161,17 +161,16 @@ def _copy_state(loaded: Loaded, names: frozenset[str], undo: ExitStack) -> None:
         return value
 
     namespaces = [module.namespace for module in loaded.modules]
-    for value in loaded.objects:
-        if isinstance(value, FunctionType):
-            namespaces.append(vars(value))
-            if value.__defaults__:
-                _set(value, "__defaults__", tuple(map(copied, value.__defaults__)), undo)
-            for cell in filter(is_filled, value.__closure__ or ()):
-                _set(cell, "cell_contents", copied(cell.cell_contents), undo)
-        elif type(value) is type:
-            for name in names & vars(value).keys():
-                if isinstance(item := vars(value)[name], _DATA) and not name.startswith("__"):
-                    _set(value, name, copied(item), undo)
+    for function in loaded.defined.functions:
+        namespaces.append(vars(function))
+        if function.__defaults__:
+            _set(function, "__defaults__", tuple(map(copied, function.__defaults__)), undo)
+        for cell in closure_of(function).values():
+            _set(cell, "cell_contents", copied(cell.cell_contents), undo)
+    for owner in loaded.defined.classes:
+        for name in names & vars(owner).keys():
+            if isinstance(item := vars(owner)[name], _DATA) and not name.startswith("__"):
+                _set(owner, name, copied(item), undo)
     for namespace in namespaces:
         undo.callback(_restore, namespace, dict(namespace))
         for name in names & namespace.keys():

@@ -11,6 +11,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from octparity.diagnose.statements import first_line
+
 Span = tuple[int, int]
 Positioned = ast.expr | ast.stmt | ast.keyword
 
@@ -91,11 +93,6 @@ class PortFile:
                 break
         no_end = "\n\\ No newline at end of file\n"
         return "".join(line if line.endswith("\n") else line + no_end for line in lines)
-
-
-def first_line(statement: ast.stmt) -> int:
-    """The line on which a statement starts, which is that of its first decorator if it has one."""
-    return min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ())))
 
 
 def _is_heading(statement: ast.stmt) -> bool:

@@ -17,14 +17,13 @@ from octparity.diagnose.fix.original_source import Wording, wording_at, wording_
 from octparity.diagnose.fix.patching import Version, editable_constants, parsed, version
 from octparity.diagnose.fix.site import Background, Edit, Site
 from octparity.diagnose.fix.survey import Survey, key_of
-from octparity.diagnose.fix.syntax import all_statements, inner_statements
 from octparity.diagnose.fix.trial import Score, Trials
-from octparity.diagnose.locate.suspect import Statement, Suspect
+from octparity.diagnose.statements import all_statements, heading_lines, located
+from octparity.diagnose.suspect import Statement, Suspect
+from octparity.limits import FIX_SECONDS
 from octparity.values.names import folded
 
 log = logging.getLogger(__name__)
-
-FIX_SECONDS = 10.0
 
 _SURVEY_SHARE = 0.15  # of the time, for each of the two runs that look at the port
 _BEST_ODDS = 1.5
@@ -205,12 +204,6 @@ def _port_wording(loaded: Loaded) -> Wording:
     return Wording(words, {float(number): number for number in numbers})
 
 
-def _heading_lines(statement: ast.stmt) -> range:
-    block = next(inner_statements(statement), None)
-    last = block[0].lineno - 1 if block else statement.end_lineno or 0
-    return range(statement.lineno, max(last, statement.lineno) + 1)
-
-
 def _targets(
     units: list[Unit], suspects: Sequence[Suspect], background: Background
 ) -> list[_Target]:
@@ -226,7 +219,7 @@ def _targets(
     # A suspect has run, even if the survey of a long loop was stopped before it.
     at_line: dict[tuple[Path, int], list[tuple[Unit, ast.stmt]]] = {}
     for unit, node in every:
-        for line in _heading_lines(node):
+        for line in heading_lines(node):
             at_line.setdefault((unit.module.file.path, line), []).append((unit, node))
     targets: dict[ast.stmt, _Target] = {}
     for rank, suspect in enumerate(suspects):
@@ -239,6 +232,5 @@ def _targets(
 
 
 def _as_suspect(unit: Unit, node: ast.stmt) -> Suspect:
-    file, lines = unit.module.file, _heading_lines(node)
-    source = "".join(file.lines[lines[0] - 1 : lines[-1]]).strip()
-    return Suspect(Statement(file.path, lines[0], lines[-1], source))
+    file = unit.module.file
+    return Suspect(located(node, file.path, file.lines))

@@ -17,7 +17,6 @@ from octparity.diagnose.fix.syntax import (
     ATOM,
     SIGN,
     Fragment,
-    all_statements,
     blanks,
     needed,
     number_in,
@@ -25,6 +24,7 @@ from octparity.diagnose.fix.syntax import (
     precedence,
     symbol,
 )
+from octparity.diagnose.statements import all_statements
 from octparity.values.names import folded
 
 _UNEDITED = (ast.JoinedStr, ast.Yield, ast.Await)

@@ -9,7 +9,7 @@ from typing import TypeVar
 from octparity.diagnose.fix.kinds import Kind, kind_of, numbers_in_scope
 from octparity.diagnose.fix.loaded import Module, Unit
 from octparity.diagnose.fix.patching import Version, is_constant, parsed, version
-from octparity.diagnose.fix.syntax import all_statements, inner_statements
+from octparity.diagnose.statements import all_statements, inner_statements
 
 T = TypeVar("T")
 Key = tuple[Module, int, int, int | None, int | None]

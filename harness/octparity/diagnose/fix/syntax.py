@@ -1,7 +1,6 @@
 """Python's precedence, so that a piece of text goes into an expression with the right brackets."""
 
 import ast
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
@@ -127,22 +126,6 @@ def blanks(template: str) -> tuple[list[Blank], int]:
 
 def _is_bracketed(template: str, name: ast.Name) -> bool:
     return template[name.col_offset - 1 :].startswith(f"[{name.id}]")
-
-
-def inner_statements(statement: ast.AST) -> Iterator[list[ast.stmt]]:
-    """The blocks directly inside a statement."""
-    for part in (statement, *getattr(statement, "handlers", ()), *getattr(statement, "cases", ())):
-        for name in ("body", "orelse", "finalbody"):
-            if block := getattr(part, name, None):
-                yield block
-
-
-def all_statements(block: list[ast.stmt]) -> Iterator[ast.stmt]:
-    """Each statement of a block and of those inside it, in the order written."""
-    for statement in block:
-        yield statement
-        for inner in inner_statements(statement):
-            yield from all_statements(inner)
 
 
 def own_expressions(statement: ast.stmt) -> list[ast.expr]:

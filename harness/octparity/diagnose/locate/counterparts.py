@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from octparity.diagnose.locate.series import Series
+from octparity.diagnose.trace.series import Series
 from octparity.values.model import Array
 from octparity.values.names import folded
 
@@ -94,6 +94,21 @@ class Counterparts:
             if np.count_nonzero(agrees) >= np.count_nonzero(best[0]) + bool(best[0].size):
                 best = agrees, theirs
         return best
+
+    def first_difference(self, series: Series, values: list[Array]) -> int:
+        """The index of the first of a series' values that is not the one given for it."""
+        if len(values) == 1:
+            values = values * len(series.values)
+        count = min(len(values), len(series.values))
+        pairs = zip(series.values, values, strict=False)
+        alike = next(
+            (at for at, (one, other) in enumerate(pairs) if one.shape != other.shape), count
+        )
+        if not alike:
+            return 0
+        theirs = Series(series.site, values[:alike], [])
+        agrees = self.close(series.flat[: theirs.size], theirs.flat, theirs.scale)
+        return alike if agrees.all() else series.holding(int(np.argmin(agrees)))
 
     def _agreeing(self, port: Series, ours: Array, theirs: Array, scale: float) -> Array:
         agrees = self.close(ours, theirs, scale)

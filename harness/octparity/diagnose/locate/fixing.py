@@ -4,9 +4,11 @@ import time
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
-from octparity.diagnose.fix import FIX_SECONDS, Fix, find_fixes
+from octparity.diagnose.fix import Fix, find_fixes
+from octparity.diagnose.locate.doubts import doubtful_inputs, ways_round
 from octparity.diagnose.locate.inquiry import Inquiry
-from octparity.diagnose.locate.suspect import Statement, Suspect
+from octparity.diagnose.suspect import Statement, Suspect
+from octparity.limits import FIX_SECONDS
 
 _DOUBT = 0.05  # that the values mislead altogether
 _FEWEST = 10  # statements among which that doubt is shared
@@ -26,7 +28,7 @@ def with_fixes(
     fixes = _sought(inquiry, suspects, chances, FIX_SECONDS)
     if (best := next(iter(ranked), None)) is None:
         return chances, fixes
-    if best not in fixes and (doubtful := inquiry.doubtful_inputs(best)):
+    if best not in fixes and (doubtful := doubtful_inputs(inquiry, best)):
         # It may only be the first to use a wrong value, which looked right where it was made.
         chances[best] /= 2
         for one in doubtful:
@@ -35,7 +37,7 @@ def with_fixes(
             makers = [one for one in suspects if one.port in doubtful]
             fixes |= _sought(inquiry, makers, chances, _TIE_SECONDS)
     # To take another branch avoids a fault in this one, and says nothing of where it is.
-    return _weighed(chances, fixes.keys() - inquiry.ways_round(best)), fixes
+    return _weighed(chances, fixes.keys() - ways_round(inquiry, best)), fixes
 
 
 def _sought(

@@ -11,10 +11,10 @@ from pathlib import Path
 import numpy as np
 
 from octparity.diagnose.locate.counterparts import Fit
-from octparity.diagnose.locate.probe import Probe
-from octparity.diagnose.locate.series import Series, numbers_in
-from octparity.diagnose.locate.suspect import Statement
 from octparity.diagnose.locate.traces import Traces
+from octparity.diagnose.suspect import Statement
+from octparity.diagnose.trace.probe import Probe
+from octparity.diagnose.trace.series import Series, numbers_in
 
 _MOST_WRONG_OUTPUTS = 20
 
@@ -136,6 +136,11 @@ class Flow:
                 one for one in nearest if series and series.has_numbers_of(self.series[one])
             ]
         return self._repeated[probe]
+
+    def is_odd(self, probe: Probe) -> bool:
+        """Whether it has numbers, and the original does not have them just so."""
+        match = self.matches.get(probe)
+        return match is not None and (match.fit is not Fit.SAME or match.is_transposed)
 
     def is_copy(self, probe: Probe) -> bool:
         """Whether its numbers are those of another statement."""

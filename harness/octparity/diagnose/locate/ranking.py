@@ -15,9 +15,10 @@ import numpy as np
 
 from octparity.diagnose.locate.counterparts import Fit
 from octparity.diagnose.locate.flow import Flow, is_uninitialised
-from octparity.diagnose.locate.probe import Probe
-from octparity.diagnose.locate.series import Series
-from octparity.diagnose.locate.suspect import Statement
+from octparity.diagnose.locate.substitution import Repair
+from octparity.diagnose.suspect import Statement
+from octparity.diagnose.trace.probe import Probe
+from octparity.diagnose.trace.series import Series
 from octparity.values.model import Array
 
 
@@ -62,20 +63,6 @@ _ALSO_RUN_IN_PASSING = 0.3
 _MOST_QUIET = 25
 _NO_STATEMENT = 0.02  # the fault is in an adapter, or is a statement that is missing
 _NO_WRONG_OUTPUT = 0.15  # the same, where no statement was seen to have the wrong result
-
-
-@dataclass(frozen=True)
-class Repair:
-    """A change at a probe that made the failing case pass.
-
-    `values` are the `original`'s, as the port was given them. Without one, the port's own value
-    was copied or widened, as `how` says.
-    """
-
-    how: str
-    original: Series | None = None
-    values: list[Array] | None = None
-    first: int = 0
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Which of the original's series a wrong series of the port was meant to be."""
 
 import math
+import re
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -8,13 +9,16 @@ import numpy as np
 
 from octparity.diagnose.locate.counterparts import Fit
 from octparity.diagnose.locate.flow import Flow
-from octparity.diagnose.locate.probe import Probe
-from octparity.diagnose.locate.series import Series
+from octparity.diagnose.locate.substitution import Repair
+from octparity.diagnose.trace.probe import Probe
+from octparity.diagnose.trace.series import Series
 from octparity.source.mfile import WORD
 from octparity.values.model import Array
 
 _SHORTLIST = 40
 _COMPARED = 20_000  # elements
+_PLAIN_COPY = re.compile(r"[\w.]+ ?= ?[A-Za-z][\w.]*;?")
+_RESEMBLES = 12  # a score from which an untested guess at the counterpart is shown
 
 
 class Resemblance:
@@ -53,6 +57,28 @@ class Resemblance:
         if probe not in self._ranked:
             self._ranked[probe] = self._rank(probe) if probe in self._flow.series else []
         return self._ranked[probe]
+
+    def counterpart(self, probe: Probe, repair: Repair | None) -> tuple[Series | None, list[Array]]:
+        """The series that a probe's was meant to be, and its values in the port's form."""
+        flow, match = self._flow, self._flow.matches[probe]
+        if repair and repair.original and repair.values:
+            return repair.original, repair.values
+        if repair and repair.how == "copied":
+            first = Series(probe.site, flow.series[probe].values[:1], [])
+            for other in self._counterparts.series:
+                is_copy = _PLAIN_COPY.fullmatch(other.site.statement.source)
+                if is_copy and first.has_numbers_of(Series(other.site, other.values[:1], []), 1e-9):
+                    return other, next(laid_out(flow.series[probe], other))
+        ranked = [one for score, one in self.ranked(probe)[:1] if score >= _RESEMBLES]
+        if match.fit is Fit.SAME:
+            namesakes = flow.namesakes(probe)
+            equals = sorted(
+                match.others, key=lambda one: (one not in namesakes, one.site.role != "result")
+            )
+            ranked = equals if repair else [one for one in ranked if one in namesakes] + equals
+        for other in (*(match.others if match.fit is Fit.DIFFERS else ()), *ranked):
+            return other, next(laid_out(flow.series[probe], other))
+        return None, []
 
     def _rank(self, probe: Probe) -> list[tuple[float, Series]]:
         flow = self._flow

@@ -6,18 +6,34 @@ If they do, all that follows that value is right, and the fault is there or befo
 import copy
 import itertools
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Literal
 
 import numpy as np
 
-from octparity.diagnose.locate.following import FollowedPort
-from octparity.diagnose.locate.port_trace import Observer
-from octparity.diagnose.locate.probe import Probe
 from octparity.diagnose.locate.traces import Traces
+from octparity.diagnose.trace.following import FollowedPort
+from octparity.diagnose.trace.port_trace import Observer
+from octparity.diagnose.trace.probe import Probe
+from octparity.diagnose.trace.series import Series
 from octparity.values.model import Array, is_pandas, is_sparse
 
 # From the port's value, and how many came before it there, to the one to use.
 Change = Callable[[Any, int], Any]
+
+
+@dataclass(frozen=True)
+class Repair:
+    """A change at a probe that made the failing case pass.
+
+    `values` are the `original`'s, as the port was given them. Without one, the port's own value
+    was copied or widened, as `how` says.
+    """
+
+    how: Literal["replaced", "copied", "widened", "swapped"]
+    original: Series | None = None
+    values: list[Array] | None = None
+    first: int = 0
 
 
 class _TooLong(Exception):

@@ -9,16 +9,16 @@ import numpy as np
 
 from octparity.diagnose.experiment import Experiment
 from octparity.diagnose.locate.counterparts import Counterparts, Fit, Match
-from octparity.diagnose.locate.following import FollowedPort
-from octparity.diagnose.locate.original_trace import OriginalTrace, trace_original
-from octparity.diagnose.locate.passes import EVERY_PASS_UP_TO, Schedule
-from octparity.diagnose.locate.port_trace import PortTrace, Recorder
-from octparity.diagnose.locate.probe import Probe
-from octparity.diagnose.locate.series import Series
+from octparity.diagnose.trace.following import FollowedPort
+from octparity.diagnose.trace.original_trace import OriginalTrace, trace_original
+from octparity.diagnose.trace.passes import Schedule
+from octparity.diagnose.trace.port_trace import PortTrace, Recorder
+from octparity.diagnose.trace.probe import Probe
+from octparity.diagnose.trace.series import Series
+from octparity.limits import CLOSER_LOOKS, EVERY_PASS_UP_TO
 from octparity.suite.cases import Case
 from octparity.values.observation import Observation
 
-_CLOSER_LOOKS = 4
 _MOST_WINDOWS = 3
 _MOST_IN_WINDOWS = 12_000
 _SLOWER = 20  # times the pair's timeout, for a call with probes
@@ -149,7 +149,7 @@ def closest(traces: Traces, followed: FollowedPort) -> Traces:
         if not traces.first_losses:
             traces = Traces.of(experiment, followed, Schedule.thin(most))
     windows = traces.first_losses or traces.unseen_windows()
-    for _ in range(_CLOSER_LOOKS):
+    for _ in range(CLOSER_LOOKS):
         if not (windows := [window for window in windows if window][:_MOST_WINDOWS]):
             break
         closer = Traces.of(experiment, followed, Schedule.within(windows, most))

@@ -7,7 +7,7 @@ import numpy as np
 from octparity.diagnose.fix import Fix
 from octparity.diagnose.locate.counterparts import Fit
 from octparity.diagnose.locate.inquiry import Inquiry
-from octparity.diagnose.locate.suspect import Statement, Suspect
+from octparity.diagnose.suspect import Statement, Suspect
 from octparity.files import shown
 from octparity.results import Place
 from octparity.values.model import Array

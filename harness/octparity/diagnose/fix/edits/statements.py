@@ -4,9 +4,10 @@ import ast
 from collections.abc import Iterator
 
 from octparity.diagnose.fix.kinds import UNKNOWN
-from octparity.diagnose.fix.port_file import Change, first_line
+from octparity.diagnose.fix.port_file import Change
 from octparity.diagnose.fix.site import Edit, Site
-from octparity.diagnose.fix.syntax import all_statements, inner_statements, symbol
+from octparity.diagnose.fix.syntax import symbol
+from octparity.diagnose.statements import all_statements, first_line, inner_statements
 
 _IN_PLACE = (
     "In NumPy this changes the array itself, under every name for it and in its own dtype. "

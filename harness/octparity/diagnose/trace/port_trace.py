@@ -9,16 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from octparity.diagnose.locate.passes import Schedule
-from octparity.diagnose.locate.port_probes import Program
-from octparity.diagnose.locate.probe import Probe
-from octparity.diagnose.locate.series import (
-    MAX_ELEMENTS,
-    MAX_TRACED,
-    VALUE_COST,
-    Series,
-    numbers_in,
-)
+from octparity.diagnose.trace.passes import Schedule
+from octparity.diagnose.trace.port_probes import Program
+from octparity.diagnose.trace.probe import Probe
+from octparity.diagnose.trace.series import VALUE_COST, Series, numbers_in
+from octparity.limits import MAX_TRACED, MAX_TRACED_AT_PLACE
 from octparity.values.model import Array
 
 _UNCHANGEABLE = (int, float, complex, str, tuple, range, np.generic, type(None))
@@ -135,7 +130,7 @@ class Recorder(Observer):
             return value
         probe = self._last = self.probes[number]
         self._clock += 1
-        if self._used[probe] > MAX_ELEMENTS:
+        if self._used[probe] > MAX_TRACED_AT_PLACE:
             self._setters.update(dict.fromkeys(probe.sets, probe))
             self._latest[probe] = value
             return value
@@ -213,7 +208,7 @@ class Recorder(Observer):
                 probe.site,
                 values,
                 self._kept_at[probe],
-                probe.region in self._sampled or self._used[probe] > MAX_ELEMENTS,
+                probe.region in self._sampled or self._used[probe] > MAX_TRACED_AT_PLACE,
             )
             for probe, values in self._values.items()
         }

@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from itertools import compress
 from typing import TypeVar
 
 OBSERVER = "__octparity__"  # the global by which code with probes reaches its observer
@@ -22,22 +23,22 @@ def outside_functions(node: ast.AST) -> Iterator[tuple[ast.stmt, bool]]:
             yield from outside_functions(child)
 
 
-def constant_names(node: ast.stmt, is_in_class: bool) -> list[str]:
-    """What a statement outside any function sets. A class's attributes start with a dot."""
-    if not isinstance(node, ast.Assign | ast.AnnAssign) or node.value is None:
-        return []
-    targets = node.targets if isinstance(node, ast.Assign) else [node.target]
-    names = (one for target in targets for one in ast.walk(target) if isinstance(one, ast.Name))
-    prefix = "." if is_in_class else ""
-    return [prefix + one.id for one in names if isinstance(one.ctx, ast.Store)]
-
-
 def own_nodes(node: ast.AST) -> Iterator[ast.AST]:
     """All that is in a block, less the insides of functions and comprehensions."""
     for child in ast.iter_child_nodes(node):
         yield child
         if not isinstance(child, (*FUNCTIONS, *_COMPREHENSIONS, ast.ClassDef)):
             yield from own_nodes(child)
+
+
+def parameters(function: Function) -> dict[str, bool]:
+    """A function's parameters, and whether each has a default."""
+    given = function.args
+    named = [*given.posonlyargs, *given.args]
+    defaulted = named[len(named) - len(given.defaults) :]
+    defaulted += compress(given.kwonlyargs, given.kw_defaults)
+    every = (*named, given.vararg, *given.kwonlyargs, given.kwarg)
+    return {one.arg: one in defaulted for one in every if one}
 
 
 def local_names(function: Function) -> set[str]:
@@ -54,21 +55,6 @@ def local_names(function: Function) -> set[str]:
     return names - shared
 
 
-def changed_names(block: ast.AST) -> set[str]:
-    """The variables that a block sets, or may change in place."""
-    names = set()
-    for node in own_nodes(block):
-        if isinstance(node, ast.Expr) and isinstance(node.value, ast.Call):
-            node = node.value.func
-        elif not isinstance(getattr(node, "ctx", None), ast.Store):
-            continue
-        while isinstance(node, ast.Attribute | ast.Subscript):
-            node = node.value
-        if isinstance(node, ast.Name):
-            names.add(node.id)
-    return names
-
-
 def is_table(items: list[object]) -> bool:
     """Whether it is a long literal, whose rows need no probes of their own."""
     return len(items) > 8 and not any(
@@ -77,12 +63,6 @@ def is_table(items: list[object]) -> bool:
         if isinstance(item, ast.AST)
         for one in ast.walk(item)
     )
-
-
-def first_line(function: Function) -> int:
-    """As its code object counts it: that of its first decorator, if it has one."""
-    decorators = getattr(function, "decorator_list", None)
-    return int(decorators[0].lineno) if decorators else function.lineno
 
 
 def line_span(node: ast.AST) -> range:

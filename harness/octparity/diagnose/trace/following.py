@@ -1,7 +1,6 @@
 """Running a copy of the port that has probes, in place of its own code."""
 
 import ast
-import gc
 import linecache
 from collections import defaultdict
 from collections.abc import Collection, Iterator
@@ -11,9 +10,15 @@ from types import CodeType, FunctionType
 from typing import Any
 
 from octparity.diagnose.experiment import Experiment
-from octparity.diagnose.locate.port_probes import Program
-from octparity.diagnose.locate.python_syntax import OBSERVER
-from octparity.diagnose.port_code import clear_caches, own_code, port_caches, suite_files
+from octparity.diagnose.port_code import (
+    Definitions,
+    clear_caches,
+    closure_of,
+    own_code,
+    suite_files,
+)
+from octparity.diagnose.trace.port_probes import Program
+from octparity.diagnose.trace.python_syntax import OBSERVER
 from octparity.values.observation import Observation
 
 
@@ -27,11 +32,11 @@ class FollowedPort:
         self._experiment = experiment
         self._namesakes = namesakes
         self._memos: list[dict[Any, Any]] = []
-        self._caches = port_caches()
-        functions = [one for one in gc.get_objects() if type(one) is FunctionType]
+        definitions = Definitions.alive()
+        self._caches = definitions.caches
         while True:  # until no cache hides any more of it
             ran = self._own_code()
-            self._functions = [one for one in functions if one.__code__ in ran]
+            self._functions = [one for one in definitions.functions if one.__code__ in ran]
             known = set(map(id, self._memos))
             found = [memo for one in self._functions for memo in _memos(one)]
             if not (new := {id(memo): memo for memo in found if id(memo) not in known}):
@@ -107,11 +112,7 @@ def _memos(function: FunctionType) -> Iterator[dict[Any, Any]]:
         reversed(function.__defaults__ or ()),
         strict=False,
     )
-    for name, cell in zip(code.co_freevars, function.__closure__ or (), strict=True):
-        try:
-            outside[name] = cell.cell_contents
-        except ValueError:  # not set yet
-            continue
+    outside |= {name: cell.cell_contents for name, cell in closure_of(function).items()}
     dicts = {name: value for name, value in outside.items() if isinstance(value, dict)}
     if dicts:
         yield from (dicts[name] for name in _memo_names(code) if name in dicts)

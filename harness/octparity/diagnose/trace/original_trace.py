@@ -9,18 +9,12 @@ from typing import Any
 import numpy as np
 
 from octparity.diagnose.experiment import Experiment
-from octparity.diagnose.locate.original_probes import MAX_SITES, Probes, Region, Spot
-from octparity.diagnose.locate.passes import Schedule
-from octparity.diagnose.locate.series import (
-    MAX_ELEMENTS,
-    MAX_TRACED,
-    VALUE_COST,
-    Series,
-    Site,
-    numbers_in,
-)
-from octparity.diagnose.locate.suspect import Statement
+from octparity.diagnose.suspect import Statement
+from octparity.diagnose.trace.original_probes import MAX_SITES, Probes, Region, Spot
+from octparity.diagnose.trace.passes import Schedule
+from octparity.diagnose.trace.series import VALUE_COST, Series, Site, numbers_in
 from octparity.files import shown
+from octparity.limits import MAX_TRACED, MAX_TRACED_AT_PLACE
 from octparity.original.protocol import Watch
 from octparity.suite.cases import Case
 from octparity.values.model import Array, StructArray
@@ -105,7 +99,7 @@ def trace_original(experiment: Experiment, case: Case, schedule: Schedule) -> Or
     for probes in (Probes(only), Probes(only, has_parts=False)):
         settings = {
             "room": float(MAX_TRACED),
-            "most": float(MAX_ELEMENTS),
+            "most": float(MAX_TRACED_AT_PLACE),
             "cost": float(VALUE_COST),
             "sites": float(MAX_SITES),
             "waits": np.array(schedule.waits, float),

@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-EVERY_PASS_UP_TO = 2500
+from octparity.limits import EVERY_PASS_UP_TO
+
 _LAST = 10**10
 _LEAD_IN = 10  # passes that a closer look keeps too, to learn how the data flows
 

@@ -8,8 +8,9 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from octparity.diagnose.locate.series import Role, Site
-from octparity.diagnose.locate.suspect import Statement
+from octparity.diagnose.suspect import Statement
+from octparity.diagnose.trace.series import Role, Site
+from octparity.limits import MAX_FOLLOWED_BYTES
 from octparity.source import syntax
 from octparity.source.edits import Edit, edited
 from octparity.source.expressions import Span, in_brackets, parts
@@ -18,7 +19,6 @@ from octparity.source.lexer import closing, joined
 from octparity.source.mfile import MFile
 
 MAX_SITES = 200_000
-_MOST_BYTES = 2**20  # a larger file is data
 _TESTS = ("if", "elseif", "while", "until")
 _COUNTED = ("for", "parfor")
 
@@ -59,7 +59,7 @@ class Probes:
         if is_ours or (self.only is not None and file.path not in self.only):
             return instrument(file) if needs_rewriting(file) else file.content
         if file.path not in self._copies:
-            if len(file.content) <= _MOST_BYTES and len(self.spots) < MAX_SITES // 2:
+            if len(file.content) <= MAX_FOLLOWED_BYTES and len(self.spots) < MAX_SITES // 2:
                 file = MFile(file.path, _File(self, file).edited())
             self._copies[file.path] = instrument(file)
         return self._copies[file.path]

@@ -10,33 +10,29 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import CodeType
-from typing import NamedTuple
 
-from octparity.diagnose.locate.probe import Action, Probe, Variable
-from octparity.diagnose.locate.python_syntax import (
-    BLOCKS,
+from octparity.diagnose.port_code import inner_codes
+from octparity.diagnose.statements import first_line, located
+from octparity.diagnose.suspect import Statement
+from octparity.diagnose.trace.constants import Constants
+from octparity.diagnose.trace.probe import Action, Probe, Variable
+from octparity.diagnose.trace.python_syntax import (
     FUNCTIONS,
     Function,
     assignment,
-    changed_names,
-    constant_names,
-    first_line,
     hook,
     is_table,
-    line_span,
     local_names,
     name_node,
     outside_functions,
-    own_nodes,
+    parameters,
     parsed,
     placed,
 )
-from octparity.diagnose.locate.series import Role
-from octparity.diagnose.locate.suspect import Statement
-from octparity.diagnose.port_code import inner_codes
+from octparity.diagnose.trace.series import Role
+from octparity.diagnose.trace.sway import Sway
 
 _CALLER = "__octparity_caller__"
-_ARITHMETIC = (ast.BinOp, ast.UnaryOp, ast.Name, ast.Constant, ast.operator, ast.unaryop, ast.Load)
 
 
 @dataclass
@@ -55,7 +51,7 @@ class Program:
             tree = ast.parse("".join(lines))
         except (SyntaxError, ValueError):
             return
-        _File(self, file, lines, {code.co_firstlineno for code in ran}).rewrite(tree)
+        _File(self, file, lines, tree).rewrite({code.co_firstlineno for code in ran})
         made: dict[object, list[CodeType]] = {}
         for code in inner_codes(compile(tree, file, "exec", dont_inherit=True)):
             made.setdefault(_identity(code), []).append(code)
@@ -68,58 +64,35 @@ def _identity(code: CodeType) -> object:
     return code.co_qualname, code.co_firstlineno, code.co_freevars
 
 
-class _Guard(NamedTuple):
-    test: Probe
-    lines: range  # of its block
-    variables: list[Variable]  # that it decides
-    returns: range  # the lines whose `return` it decides
-
-
 class _File:
-    def __init__(self, program: Program, file: str, lines: list[str], ran: set[int]) -> None:
-        self._program, self._file, self._lines, self._ran = program, file, lines, ran
+    """Rewrites, in place, the functions that start at the lines which `ran`."""
+
+    def __init__(self, program: Program, file: str, lines: list[str], tree: ast.Module) -> None:
+        self._program, self._file, self._lines, self._tree = program, file, lines, tree
         self._path = Path(file)
-        self._scopes: list[tuple[ast.AST, set[str]]] = []
-        self._constants: dict[str, ast.stmt | None] = {}
-        self._constant_probes: dict[str, Probe] = {}
+        self._constants = Constants(tree, self._constant_probe)
+        self._sway = Sway(self._variable)
+        # Where the rewriting has got to.
         self._statement = Statement(self._path, 0, 0, "")
         self._region = 0
         self._controls: list[Probe] = []
-        self._guards: list[_Guard] = []
-        self._changes: dict[ast.AST, set[str]] = {}  # of each block, as it was written
+        self._scopes: list[tuple[ast.AST, set[str]]] = []
         self._around: list[ast.AST] = []  # loops and functions
 
-    def rewrite(self, tree: ast.Module) -> None:
+    def rewrite(self, ran: Collection[int]) -> None:
         first = len(self._program.probes)
-        outermost = list(outside_functions(tree))
-        for node, is_in_class in outermost:
-            for name in constant_names(node, is_in_class):
-                self._constants[name] = None if name in self._constants else node
-        for node, _ in outermost:
+        for node, _ in list(outside_functions(self._tree)):
             value = node.value if isinstance(node, ast.Assign) else node
-            if isinstance(value, FUNCTIONS) and first_line(value) in self._ran:
-                blocks = (one for one in ast.walk(value) if isinstance(one, BLOCKS))
-                self._changes = {block: changed_names(block) for block in blocks}
+            if isinstance(value, FUNCTIONS) and first_line(value) in ran:
+                self._sway.read(value)
                 self._begin(node)
                 self._function(value)
-        self._add_sway(self._program.probes[first:])
+        self._sway.apply(self._program.probes[first:])
 
     # Statements
 
     def _function(self, node: Function) -> None:
-        arguments = node.args
-        named = [*arguments.posonlyargs, *arguments.args]
-        defaults = {one.arg for one in named[len(named) - len(arguments.defaults) :]}
-        defaults |= {
-            one.arg
-            for one, given in zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True)
-            if given
-        }
-        names = [
-            one.arg
-            for one in (*named, arguments.vararg, *arguments.kwonlyargs, arguments.kwarg)
-            if one
-        ]
+        names = parameters(node)
         outer = self._region, self._controls
         self._scopes.append((node, local_names(node) | set(names)))
         self._around.append(node)
@@ -128,7 +101,7 @@ class _File:
         received = []
         for name in names:
             probe = self._probe(None, "receive", "input", name)
-            probe.sets, probe.has_default = [self._variable(name)], name in defaults
+            probe.sets, probe.has_default = [self._variable(name)], names[name]
             received.append(hook("see", node, probe.number, name_node(name, node)))
         if isinstance(node, ast.Lambda):
             both = placed(ast.Tuple([entered, *received], ast.Load()), node)
@@ -219,30 +192,8 @@ class _File:
         node.orelse = self._block(node.orelse)
 
     def _guard(self, probe: Probe, block: ast.stmt) -> None:
-        """A `break` or a `return` in a block lets its test sway much more than the block."""
-        jumps = {type(one) for one in own_nodes(block)}
-        swayed: ast.AST = block
-        if ast.Return in jumps:
-            swayed = next(one for one in reversed(self._around) if isinstance(one, FUNCTIONS))
-        elif jumps & {ast.Break, ast.Continue} and isinstance(block, ast.If):
-            swayed = self._around[-1]
-        variables = list(map(self._variable, self._changes[swayed]))
-        returns = line_span(swayed) if isinstance(swayed, FUNCTIONS) else range(0)
-        self._guards.append(_Guard(probe, line_span(block), variables, returns))
+        self._sway.add(probe, block, self._around)
         self._controls = [*self._controls, probe]
-
-    def _add_sway(self, probes: list[Probe]) -> None:
-        """A test also decides the variables that would have been set, had it gone the other way."""
-        readers: dict[Variable | None, list[Probe]] = {}
-        for probe in probes:
-            readers.setdefault(probe.reads, []).append(probe)
-        returned = [probe for probe in probes if probe.is_returned]
-        for test, lines, variables, returns in self._guards:
-            swayed = [one for variable in variables for one in readers.get(variable, ())]
-            swayed += [one for one in returned if one.statement.line in returns]
-            for probe in swayed:
-                if probe.statement.line not in lines:
-                    probe.controls = [*probe.controls, test]
 
     def _bind(self, target: ast.expr, source: Probe | None) -> list[ast.stmt]:
         """Note what is assigned, and give the statements that must follow the assignment."""
@@ -368,7 +319,7 @@ class _File:
             for child in children:
                 child.is_stored = True
         if constant := self._constant(node):
-            inner = hook("see", node, constant.number, self._worked_out(node, constant))
+            inner = self._constants.seen(node, constant)
             children, action = [*children, constant], "compute"
         probe = self._probe(node, action)
         probe.children = children
@@ -429,44 +380,9 @@ class _File:
         self._scopes.pop()
 
     def _constant(self, node: ast.expr) -> Probe | None:
-        """A probe that stands for the line, outside any function, that gave a name its value."""
-        name = ""
         if isinstance(node, ast.Name) and self._variable(node.id)[0] == self._file:
-            name = node.id
-        elif isinstance(node, ast.Attribute):
-            name = f".{node.attr}"
-        if not (definition := self._constants.get(name)):
-            return None
-        if name not in self._constant_probes:
-            probe = self._constant_probes[name] = self._probe(
-                None, "compute", "literal", name.lstrip(".")
-            )
-            probe.statement, probe.controls, probe.region = self._place(definition), [], 0
-        return self._constant_probes[name]
-
-    def _worked_out(self, node: ast.expr, constant: Probe) -> ast.expr:
-        """A constant that is plain arithmetic on others is worked out again, with their probes."""
-        definition = self._constants[node.id] if isinstance(node, ast.Name) else None
-        if not (isinstance(definition, ast.Assign) and isinstance(definition.targets[0], ast.Name)):
-            return node
-        formula = parsed(ast.unparse(definition.value), node)
-        names = [one for one in ast.walk(formula) if isinstance(one, ast.Name)]
-        others = {name.id: self._constant(name) for name in names}
-        is_arithmetic = all(isinstance(one, _ARITHMETIC) for one in ast.walk(formula))
-        earlier = (one and one.statement.line < definition.lineno for one in others.values())
-        if not (names and is_arithmetic and all(earlier)):
-            return node
-        constant.children = [one for one in others.values() if one]
-
-        def probed(part: ast.expr) -> ast.expr:
-            if isinstance(part, ast.Name) and (other := others[part.id]):
-                return hook("see", node, other.number, self._worked_out(part, other))
-            for name, value in ast.iter_fields(part):
-                if isinstance(value, ast.expr):
-                    setattr(part, name, probed(value))
-            return part
-
-        return probed(formula)
+            return self._constants.probe(node.id)
+        return self._constants.probe(f".{node.attr}") if isinstance(node, ast.Attribute) else None
 
     # Bookkeeping
 
@@ -483,18 +399,14 @@ class _File:
         self._program.regions += 1
         return self._program.regions - 1
 
-    def _begin(self, node: ast.stmt) -> None:
-        self._statement = self._place(node)
+    def _constant_probe(self, definition: ast.stmt, name: str) -> Probe:
+        probe = self._probe(None, "compute", "literal", name)
+        probe.statement = located(definition, self._path, self._lines)
+        probe.controls, probe.region = [], 0
+        return probe
 
-    def _place(self, node: ast.stmt) -> Statement:
-        last = node.end_lineno or node.lineno
-        if body := getattr(node, "body", None):
-            heading = (getattr(node, name, None) for name in ("test", "iter", "returns"))
-            ends = [part.end_lineno or 0 for part in heading if part]
-            last = max(ends or [body[0].lineno - 1]) if body[0].lineno > node.lineno else 0
-            last = max(last, node.lineno)
-        source = " ".join(line.strip() for line in self._lines[node.lineno - 1 : last])
-        return Statement(self._path, node.lineno, last, source)
+    def _begin(self, node: ast.stmt) -> None:
+        self._statement = located(node, self._path, self._lines)
 
     def _variable(self, name: str) -> Variable:
         owners = (scope for scope, names in reversed(self._scopes) if name in names)

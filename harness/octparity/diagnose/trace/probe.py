@@ -4,8 +4,8 @@ import ast
 from dataclasses import dataclass, field
 from typing import Literal
 
-from octparity.diagnose.locate.series import Role, Site
-from octparity.diagnose.locate.suspect import Statement
+from octparity.diagnose.suspect import Statement
+from octparity.diagnose.trace.series import Role, Site
 
 Action = Literal[
     "compute",

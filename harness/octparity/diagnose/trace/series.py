@@ -7,11 +7,10 @@ from typing import Any, Literal
 
 import numpy as np
 
-from octparity.diagnose.locate.suspect import Statement
+from octparity.diagnose.suspect import Statement
+from octparity.limits import MAX_TRACED_AT_PLACE
 from octparity.values.model import Array, Chars, is_pandas, is_sparse
 
-MAX_ELEMENTS = 2**21  # kept from one place
-MAX_TRACED = 2**24  # kept from one side
 VALUE_COST = 128  # what each value counts for besides its elements, so that scalars run out too
 
 Role = Literal[
@@ -101,7 +100,8 @@ class Series:
     @property
     def is_full(self) -> bool:
         """Whether it has no room for another value like its last."""
-        return self.size + self.values[-1].size + VALUE_COST * (len(self.values) + 1) > MAX_ELEMENTS
+        needed = self.size + self.values[-1].size + VALUE_COST * (len(self.values) + 1)
+        return needed > MAX_TRACED_AT_PLACE
 
     @cached_property
     def keys(self) -> Array:
@@ -176,7 +176,7 @@ def numbers_in(value: Any) -> Array | None:
     if isinstance(value, _NUMBERS):
         array = np.array(value)
     elif isinstance(value, np.ndarray):
-        array = np.array(value) if value.size <= MAX_ELEMENTS else None
+        array = np.array(value) if value.size <= MAX_TRACED_AT_PLACE else None
     elif isinstance(value, str):
         array = np.frombuffer(value.encode(errors="replace"), np.uint8)
     elif isinstance(value, Chars):
@@ -184,7 +184,9 @@ def numbers_in(value: Any) -> Array | None:
     elif isinstance(value, list | tuple | range):
         array = _listed(value)
     elif is_sparse(value):
-        array = value.toarray() if np.prod(value.shape, dtype=float) <= MAX_ELEMENTS else None
+        array = (
+            value.toarray() if np.prod(value.shape, dtype=float) <= MAX_TRACED_AT_PLACE else None
+        )
     elif is_pandas(value, "Series") or is_pandas(value, "DataFrame"):
         return numbers_in(value.to_numpy())
     else:
@@ -197,6 +199,6 @@ def _listed(items: Sequence[Any]) -> Array | None:
     if not isinstance(first, (*_NUMBERS, np.ndarray, list, tuple)):
         return None
     try:
-        return np.array(items) if len(items) * np.size(first) <= MAX_ELEMENTS else None
+        return np.array(items) if len(items) * np.size(first) <= MAX_TRACED_AT_PLACE else None
     except (ValueError, TypeError, OverflowError):  # ragged, or not all numbers
         return None

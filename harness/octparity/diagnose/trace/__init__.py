@@ -1,0 +1,1 @@
+"""What each side computed, place by place, from copies of its code that have probes."""
