@@ -100,13 +100,13 @@ def test_the_reference_has_every_name_option_and_flag():
 
 @pytest.mark.parametrize("name", [name for name in vars(limits) if name.isupper()])
 def test_the_reference_states_every_limit(name):
-    value = int(getattr(limits, name))
-    spellings = [f"{value:,}"]
-    if value.bit_count() == 1:
+    value = getattr(limits, name)
+    spellings = [f"{value:,.12g}"]
+    if isinstance(value, int) and value.bit_count() == 1:
         spellings += [
             f"2^{value.bit_length() - 1}",
             f"{value / 2**20:g} MiB",
             f"{value / 2**30:g} GiB",
         ]
     section = TEXT["reference.md"].partition("\n## Limits\n")[2]
-    assert set(spellings) & set(re.findall(r"\d+(?:[,^]\d+)*(?: [MG]iB)?", section))
+    assert set(spellings) & set(re.findall(r"\d+(?:[,.^]\d+)*(?: [MG]iB)?", section))
