@@ -3,7 +3,7 @@
 import math
 import os
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, is_dataclass
 from operator import attrgetter
 from pathlib import Path
@@ -17,6 +17,7 @@ from octparity.files import replacing
 from octparity.values.observation import Problem
 
 FORMAT_VERSION = 2
+_CASES_AT_ONCE = 1000
 Status = Literal["pass", "fail", "error", "skip", "known"]
 
 
@@ -182,7 +183,8 @@ class Results:
 
     @property
     def counts(self) -> Counter[str]:
-        return Counter(map(attrgetter("status"), self.cases))
+        others = Counter([case.status for case in self.cases if case.status != "pass"])
+        return Counter({"pass": len(self.cases) - others.total()}) + others
 
     @property
     def exit_status(self) -> int:
@@ -195,6 +197,11 @@ class Results:
     def passed(self) -> bool:
         """True only if something was compared, and all agreed but the known differences."""
         return self.exit_status == 0
+
+    def unmet_by(self, pair: str) -> str:
+        """What a pair declares in vain, such as a rule that matches nothing, if anything."""
+        own = (text for text in self.unmet if text.startswith((f"{pair}: ", f"{pair} now agrees")))
+        return next(own, "")
 
     def __bool__(self) -> bool:
         return self.passed  # so that `assert octparity.run(...)` can fail
@@ -226,12 +233,10 @@ class Results:
         head |= {name: getattr(self, name) for name in _OF_THE_RUN}
         with replacing(Path(path)) as file:
             file.write(_dumps(head)[:-1] + b',\n"cases":[')
-            file.writelines(self._lines())
+            for start in range(0, len(self.cases), _CASES_AT_ONCE):
+                lines = map(_dumps, map(_stored, self.cases[start : start + _CASES_AT_ONCE]))
+                file.write((b",\n" if start else b"\n") + b",\n".join(lines))
             file.write(b"\n]}\n")
-
-    def _lines(self) -> Iterator[bytes]:
-        for place, case in enumerate(self.cases):
-            yield (b",\n" if place else b"\n") + _dumps(_stored(case))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Results":

@@ -82,6 +82,16 @@ def test_every_state_live_and_replayed(write, function, command):
     assert rows()["good"]["ran"] is None and "perhaps because inner" in rows()["outer"]["reason"]
 
 
+def test_a_pair_that_fails_the_run_is_not_counted_as_passing(write, function, command):
+    function("y = x;", "old/f")
+    suite = 'from octparity import Pair\nf = Pair("old/f.m", abs, [(1,)], known="the sign")'
+    write("parity_x.py", suite)
+    assert command("status", "old", "--json", "s.json", "--markdown", "s.md").returncode == 1
+    row = rows()["f"]
+    assert (row["state"], row["known"]) == ("failing", False) and "now agrees" in row["reason"]
+    assert "pair passed" not in Path("s.md").read_text()
+
+
 def test_before_there_is_a_suite(function, command):
     assert command("status", "old").returncode == 2
     function("y = x;", "old/f")

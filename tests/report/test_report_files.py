@@ -22,6 +22,13 @@ def run(results, **paths):
         write_reports(results, Options(**paths))
 
 
+def test_git_ignores_the_default_folder_and_no_other(tmp_path):
+    for name in ("parity-results", "reports"):
+        run(GREEN, out=tmp_path / name)
+    assert (tmp_path / "parity-results/.gitignore").read_text().endswith("\n*\n")
+    assert not (tmp_path / "reports/.gitignore").exists()
+
+
 def test_a_step_summary_only_grows(tmp_path, monkeypatch):
     path = tmp_path / "summary"
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(path))

@@ -69,6 +69,9 @@ def status(folder: Path, suites: Sequence[Path], results: Results, session: Sess
         own = [case for pair in pairs[unit] for case in cases[pair]]
         port = _label(pairs[unit][0]) if pairs[unit] else unpaired.get(unit, "")
         state, reason = _state(own, port, missing.always.get(unit, ""))
+        unmet = next(filter(None, (results.unmet_by(pair.name) for pair in pairs[unit])), "")
+        if unmet and not any(case.is_bad for case in own):
+            state, reason = "failing", unmet
         lines = [coverage[shown(source.path)] for source in unit.sources]
         ran = sum(len(one["ran"]) for one in lines)
         rows[unit] = Row(
@@ -77,7 +80,7 @@ def status(folder: Path, suites: Sequence[Path], results: Results, session: Sess
             kind=unit.kind,
             state=state,
             reason=reason or (missing.sometimes.get(unit, "") if state == "unported" else ""),
-            known=state == "failing" and not any(case.is_bad for case in own),
+            known=state == "failing" and not (unmet or any(case.is_bad for case in own)),
             port=port,
             pairs=[pair.name for pair in pairs[unit]],
             cases=dict(Counter(case.status for case in own)),

@@ -28,11 +28,21 @@ def clear_reports(options: Options) -> None:
         raise errors[0]
 
 
+def prepare_reports(options: Options) -> None:
+    """Do what needs no results, for a caller that would otherwise only be waiting for them."""
+    if options.out:
+        from octparity.report.html import template
+
+        template()
+
+
 def write_reports(results: Results, options: Options) -> None:
     """Write each report that the options name."""
     if options.out:
         from octparity.report.html import html_page
 
+        if options.out.name == "parity-results" and not options.out.exists():
+            _write(options.out / ".gitignore", "# Written by octparity.\n*\n")
         results.save(options.out / "results.json")
         _write(options.out / "report.html", html_page(results))
     if options.markdown:

@@ -2,12 +2,14 @@
 
 import base64
 import hashlib
-import heapq
 import math
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from functools import cache
+from itertools import groupby, pairwise
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +26,15 @@ _MOST_ORIGINALS = 5000
 _CLOSEST = 10
 _CONTEXT = 6  # lines of source on each side of a marked one
 _WIDEST_LINE = 300
-_BANDS = ["identical", "under 0.01%", "0.01% to 0.1%", "0.1% to 1%", "1% to 10%", "10% to 100%"]
+# Each ends below its share of the tolerance.
+_BANDS = {
+    "identical": math.ulp(0),
+    "under 0.01%": 1e-4,
+    "0.01% to 0.1%": 1e-3,
+    "0.1% to 1%": 1e-2,
+    "1% to 10%": 1e-1,
+    "10% to 100%": math.inf,
+}
 _HERE = Path(__file__).parent
 
 
@@ -37,8 +47,9 @@ class Listing:
     lines: list[tuple[int, str, Place | None]]
 
 
-def html_page(results: Results) -> str:
-    """The page, which needs no other file and no network."""
+@cache
+def template() -> jinja2.Template:
+    """Compiling it takes longer than filling it in."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_HERE),
         autoescape=True,
@@ -58,12 +69,17 @@ def html_page(results: Results) -> str:
         LEVELS=PLOT_LEVELS,
         MOST_ROWS=_MOST_ROWS,
     )
+    return environment.get_template("page.html")
+
+
+def html_page(results: Results) -> str:
+    """The page, which needs no other file and no network."""
     groups = tables.by_pair(results)
-    pairs = tables.pair_rows(groups)
+    pairs = tables.pair_rows(groups, results)
     in_full, others = first_causes(causes_of(results.cases), _CAUSES_IN_FULL)
     pair_states = {row.key: row.state for row in pairs}
     script = (_HERE / "filter.js").read_text("utf-8")
-    return environment.get_template("page.html").render(
+    return template().render(
         results=results,
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
@@ -131,16 +147,16 @@ def _quantities(groups: dict[str, list[CaseResult]]) -> Iterator[tuple[str, tabl
 
 
 def _closeness(results: Results) -> dict[str, Any]:
-    used = tables.tolerances_used(results.cases)
-    counts = Counter(map(_band, used))
-    inexact = (case for case in results.cases if case.status == "pass" and case.tolerance_used)
+    used = sorted(tables.tolerances_used(results.cases))
+    ends = [bisect_left(used, limit) for limit in _BANDS.values()]
+    counts = [end - start for start, end in pairwise([0, *ends])]
+    least = min(used[-_CLOSEST:], default=0)
+    closest = [
+        case
+        for case in results.cases
+        if case.tolerance_used and case.tolerance_used >= least and case.status == "pass"
+    ]
     return {
-        "bands": [
-            (name, counts[at], counts[at] / len(used)) for at, name in enumerate(_BANDS) if used
-        ],
-        "closest": heapq.nlargest(_CLOSEST, inexact, key=lambda case: case.tolerance_used or 0),
+        "bands": [(name, n, n / len(used)) for name, n in zip(_BANDS, counts, strict=True) if used],
+        "closest": sorted(closest, key=attrgetter("tolerance_used"), reverse=True)[:_CLOSEST],
     }
-
-
-def _band(used: float) -> int:
-    return 0 if not used else min(max(math.floor(math.log10(used)) + 6, 1), 5)

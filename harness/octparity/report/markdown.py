@@ -52,7 +52,7 @@ def _lines(results: Results) -> Iterator[str]:
         yield from ("", f"### The cases {escaped(verdict_line(results))}")
     else:
         yield f"## octparity {escaped(verdict_line(results))}"
-    rows = tables.pair_rows(tables.by_pair(results))
+    rows = tables.pair_rows(tables.by_pair(results), results)
     yield from _table(tables.pairs_table(rows, _MOST_ROWS))
     notes = [*tables.folded_pairs(rows), *tables.remarks(results), explain_advice(results)]
     yield from ("", *(f"- {escaped(note)}" for note in notes if note))

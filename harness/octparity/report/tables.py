@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
+from operator import attrgetter
 
 from octparity.report.wording import awaits_cases, case_name, counted, line_ranges, listed
 from octparity.results import CaseResult, Quantity, Results, percent_covered
@@ -32,8 +34,8 @@ _MOST_NOTICES = 20
 def by_pair(results: Results) -> dict[str, list[CaseResult]]:
     """Under each pair's name, with its suite where two share one."""
     groups: dict[tuple[str, str], list[CaseResult]] = {}
-    for case in results.cases:
-        groups.setdefault((case.suite, case.pair), []).append(case)
+    for key, cases in groupby(results.cases, attrgetter("suite", "pair")):
+        groups.setdefault(key, []).extend(cases)
     uses = Counter(name for _, name in groups)
     return {
         name if uses[name] == 1 else f"{suite}::{name}": cases
@@ -50,10 +52,13 @@ class PairRow:
     counts: Counter[str]
     used: float | None
     stand_ins: list[str]
-    reason: str  # why its first case that is known or skipped is so
+    reason: str  # what it declares in vain, or why its first case that is known or skipped is so
+    is_unmet: bool
 
     @property
     def state(self) -> str:
+        if self.is_unmet:
+            return "failing"
         for status, state in _STATES.items():
             if self.counts[status]:
                 return state
@@ -61,27 +66,30 @@ class PairRow:
 
     @property
     def is_clean(self) -> bool:
-        return self.counts.keys() == {"pass"}
+        return self.counts.keys() == {"pass"} and not self.is_unmet
 
 
-def pair_rows(groups: dict[str, list[CaseResult]]) -> list[PairRow]:
+def pair_rows(groups: dict[str, list[CaseResult]], results: Results) -> list[PairRow]:
     """The worst first."""
     rows = [
-        PairRow(
-            name,
-            (cases[0].suite, cases[0].pair),
-            Counter(case.status for case in cases if not awaits_cases(case)),
-            max(tolerances_used(cases), default=None),
-            sorted({name for case in cases for name in case.stand_ins}),
-            next((one.known or one.message for one in cases if _is_excused(one)), ""),
-        )
-        for name, cases in groups.items()
+        _pair_row(name, cases, results.unmet_by(cases[0].pair)) for name, cases in groups.items()
     ]
     return sorted(rows, key=lambda row: PAIR_STATES.index(row.state))
 
 
-def _is_excused(case: CaseResult) -> bool:
-    return case.status in ("known", "skip") and not awaits_cases(case)
+def _pair_row(name: str, cases: list[CaseResult], unmet: str) -> PairRow:
+    not_passed = [case for case in cases if case.status != "pass"]
+    others = [case for case in not_passed if not awaits_cases(case)]
+    excused = (case for case in others if not case.is_bad)
+    return PairRow(
+        name,
+        (cases[0].suite, cases[0].pair),
+        Counter(case.status for case in others) + Counter({"pass": len(cases) - len(not_passed)}),
+        max(tolerances_used(cases), default=None),
+        sorted({name for case in cases if case.stand_ins for name in case.stand_ins}),
+        unmet or next((case.known or case.message for case in excused), ""),
+        bool(unmet),
+    )
 
 
 def tolerances_used(cases: Iterable[CaseResult]) -> list[float]:
@@ -182,10 +190,9 @@ def coverage_table(results: Results, most: int = 60) -> Table:
 
 def remarks(results: Results) -> Iterator[str]:
     """What was left out, excused or stood in for, and the run's own notices."""
-    known = Counter(case.known for case in results.cases if case.status == "known")
-    skipped = Counter(
-        case.message for case in results.cases if case.status == "skip" and not awaits_cases(case)
-    )
+    others = [case for case in results.cases if case.status != "pass" and not awaits_cases(case)]
+    known = Counter(case.known for case in others if case.status == "known")
+    skipped = Counter(case.message for case in others if case.status == "skip")
     for wording, reasons in (("known to differ in", known), ("skipped", skipped)):
         for reason, count in reasons.most_common(_MOST_REASONS):
             yield f"{wording} {counted(count, 'case')}: {reason}"
@@ -198,7 +205,7 @@ def remarks(results: Results) -> Iterator[str]:
 
 
 def stand_ins_remark(results: Results) -> Iterator[str]:
-    if uses := Counter(name for case in results.cases for name in case.stand_ins):
+    if uses := Counter(name for case in results.cases if case.stand_ins for name in case.stand_ins):
         names = (f"{name} ({counted(count, 'case')})" for name, count in sorted(uses.items()))
         yield f"stand-ins were used for MATLAB's {', '.join(names)}"
 

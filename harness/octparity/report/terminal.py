@@ -42,7 +42,7 @@ def report_lines(results: Results) -> Iterator[str]:
     if table := tables.coverage_table(results):
         yield from ("", *_table(table, [1]))
     yield from _failures(results)
-    rows = tables.pair_rows(groups)
+    rows = tables.pair_rows(groups, results)
     if table := tables.pairs_table(rows, _MOST_ROWS):
         yield from ("", *_table(table, range(1, len(table[0]))))
     yield ""
@@ -89,7 +89,7 @@ class Progress:
 
     def __call__(self, cases: list[CaseResult]) -> None:
         self._done += len(cases)
-        self._bad += sum(case.is_bad for case in cases)
+        self._bad += sum(case.is_bad for case in cases if case.status != "pass")
         if not cases or (now := time.monotonic()) < self._due:
             return
         counts = f"{counted(self._done, 'case')}, {self._bad:,} bad"

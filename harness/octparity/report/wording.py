@@ -149,8 +149,9 @@ def verdict_line(results: Results) -> str:
         parts.append(counted(counts["known"], "known difference"))
     if waiting:
         parts.append(f"{counted(waiting, 'pair')} with no cases yet")
-    sentences = [", ".join(parts), *_published(results.cases)]
-    if moved := sum(bool(case.moved) for case in results.cases):
+    with_figures = [case for case in results.cases if case.quantities or case.not_compared]
+    sentences = [", ".join(parts), *_published(with_figures)]
+    if moved := sum(1 for case in results.cases if case.moved):
         sentences.append(f"the original's answer moved in {counted(moved, 'case')}")
     if not results.complete:
         sentences.append("the run did not finish")

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from octparity.errors import SetupError
 from octparity.files import shown
-from octparity.report.files import clear_reports, write_reports
+from octparity.report.files import clear_reports, prepare_reports, write_reports
 from octparity.results import CaseResult, Results
 from octparity.runner import messages
 from octparity.runner.messages import Judged, PairInfo, PairKey, Selection, Source
@@ -130,6 +130,7 @@ def run_to_the_end(
     """A whole run with its reports, and what cut it short. One that cannot start raises."""
     stopped: BaseException | None = None
     with Run(options) as run:
+        prepare_reports(options)  # while the worker starts
         try:
             run.check_all(find_sources(), progress)
         except (KeyboardInterrupt, SetupError) as error:
