@@ -39,6 +39,10 @@ def is_same(original, port, *args, atol=None):
         ([0, 1e10], [1e-4, 1e10]),
         ([1e-10, 0.5, 1e20], [5e-10, 0.5, 1e20]),
         ([0.9, 1e-30], [0.9, 2e-30]),
+        ([0.9, 7e-17], [0.9, 0]),
+        ([-900, -3e-14], [-900, 0.0]),
+        (special.erfc([0.1, 5.9]), 1 - special.erf([0.1, 5.9])),
+        (special.ndtr([-2, -8, -3, -9]), 1 - special.ndtr([2, 8, 3, 9])),
         ([1, 1e9], [1 + 1e-6, 1e9]),
         (special.erfc([1, 7, 9]), 1 - special.erf([1, 7, 9])),
         (special.erfc(np.arange(7)), 1 - special.erf(np.arange(7))),
@@ -61,10 +65,41 @@ def test_without_evidence_the_zeros_of_an_fft_pass(n, cycles, size):
     assert is_same(original, port) and is_same(port, original)
 
 
-def test_evidence_tells_a_small_probability_from_noise():
-    x = A([0.1, 5.9])
+@pytest.mark.parametrize(
+    ("original", "port"),
+    [
+        ([3, 1.37e-15], [3, 0.0]),  # the intercept of a line through 0
+        ([-0.9, 7e-17], [-0.9, 0]),
+        ([0.9, 2**-54], [0.9, 0]),
+        ([0.9, 7e-17, 3e-17], [0.9, 0, 0]),
+        ([0.9, 7e-17], [0.9, -3e-17]),
+        ([0.9, 0], [0.9, 7e-17]),
+    ],
+)
+def test_without_evidence_what_looks_like_noise_passes(original, port):
+    assert is_same(A(original), A(port))
+
+
+def test_evidence_tells_small_probabilities_from_noise():
+    x = A([0.1, 5.9, 5.95])
     assert is_same(special.erfc(x), 1 - special.erf(x))  # the outputs alone cannot
     assert not is_same(special.erfc, 1 - special.erf(x), x)
+
+
+@pytest.mark.parametrize("wrong", [-1e-9, 0, 2e-9])
+@pytest.mark.parametrize("start", [1.1, 1000.1, 1e6 + 0.1])
+def test_the_difference_of_close_inputs_is_a_number(start, wrong):
+    def original(x):
+        return A([x[1] - x[0], max(x[0], 1e6)])
+
+    x = A([start, start + 1e-9])
+    assert not is_same(original, A([wrong, original(x)[1]]), x)
+
+
+def test_faint_noise_does_not_excuse_a_far_larger_error():
+    x = A([0.1, 0.2, -0.3])
+    assert is_same(lambda x: A([x.sum(), 1e6]), A([-3e-16, 1e6]), x)
+    assert not is_same(lambda x: A([x.sum(), 1e6]), A([1e-9, 1e6]), x)
 
 
 @pytest.mark.parametrize("size", [1, 1e12])

@@ -20,6 +20,7 @@ _MOST = 0.75  # of the entries: where so many are noise, a few more that stay pu
 _STEADY = 1e-2  # of an entry: one that moves less has digits that mean something
 _JUMP = 1e-3  # of the largest entry: a run that moves more took another branch, or sign
 _FAINTEST = 2.0**-12  # of an entry's ULP: what is smaller still is not that entry's rounding
+_ALIKE = 16  # entries of one noise lie within this factor of another
 _TAIL = 3  # entries of a falling series, on each side of the noise level
 _ORDINARY = {np.dtype("float64"): 1e-6, np.dtype("float32"): 5e-4}  # never noise without evidence
 
@@ -114,12 +115,18 @@ def excused(leaning: Leaning, nudged: Sequence[Array]) -> Array:
     moves = _moves_enough(leaning, nudged)
     if moves.all():
         return moves
-    sizes, is_unreached = np.abs(leaning.expected[leaning.places]), _is_unreached(leaning, nudged)
-    # Only an entry that moves, and keeps its leading digits, is shown to be a number of its own.
-    is_own = ~is_unreached & (_movement(leaning, nudged) < _STEADY * sizes)
-    if is_own.sum() < (~is_unreached & ~is_own).sum():
+    sizes, moved = np.abs(leaning.expected[leaning.places]), _movement(leaning, nudged)
+    is_unreached = (moved == 0) | _is_only_scaled(leaning, nudged)
+    is_restless = ~is_unreached & (moved >= _STEADY * sizes)
+    # An entry that moves, and keeps its leading digits, is shown to be a number of its own.
+    is_own = ~is_unreached & ~is_restless
+    if not is_restless.any():
+        is_own |= _has_lost_digits(leaning) | _outlasts_the_large(leaning, nudged)
+    elif is_own.sum() < is_restless.sum():
         is_own[:] = False  # a rounding can repeat itself, and these are fewer than the plain noise
-    verdict: Array = moves | (_narrow_rule(leaning) & ~is_own)
+    # Noise has shown its level, and an error far above that is none of it.
+    is_far_out = is_restless & (leaning.errors > _MARGIN**2 * moved[is_restless].max(initial=0))
+    verdict: Array = moves | (_narrow_rule(leaning) & ~is_own & ~is_far_out)
     if moves.mean() >= _MOST:
         # Noise comes in whole ULPs, so among many such entries a few happen to stay put.
         level = 4 * np.median(leaning.errors[moves]) * np.log2(2 + moves.size)
@@ -140,17 +147,51 @@ def _moves_enough(leaning: Leaning, nudged: Sequence[Array]) -> Array:
     return leaning.errors <= _MARGIN * _movement(leaning, nudged)
 
 
-def _is_unreached(leaning: Leaning, nudged: Sequence[Array]) -> Array:
-    """Where the nudges show nothing: the entry stayed, or the whole array was only scaled."""
+def _is_only_scaled(leaning: Leaning, nudged: Sequence[Array]) -> Array:
+    """Where entries moved just as the largest did, which shows nothing about them."""
     expected, places = leaning.expected, leaning.places
     entries, largest = expected[places], finite_magnitudes(expected).argmax()
     slack = 4 * np.finfo(leaning.tolerance.precision).eps * np.abs(entries)
-    stayed, scaled = np.ones((2, places.size), bool)
+    scaled = np.ones(places.size, bool)
     for answer in nudged:
-        stayed &= answer[places] == entries
         scaled &= np.abs(answer[places] - entries * (answer[largest] / expected[largest])) <= slack
-    unreached: Array = stayed | scaled
-    return unreached
+    return scaled
+
+
+def _outlasts_the_large(leaning: Leaning, nudged: Sequence[Array]) -> Array:
+    """Where a number stayed put while all that could have left it as rounding moved.
+
+    The exact difference of two close inputs does that, since they take the same step.
+    """
+    sizes, stayed = finite_magnitudes(leaning.expected), movement(leaning.expected, nudged) == 0
+    level = leaning.tolerance.noise_at_zero * sizes[stayed].max(initial=0)
+    outlasts: Array = (stayed & (sizes > 0))[leaning.places] & (leaning.errors > level)
+    return outlasts
+
+
+def _has_lost_digits(leaning: Leaning) -> Array:
+    """Where the port's entry is the original's, rounded to the last digit of the largest or of 1.
+
+    That is what `1 - erf(x)` makes of `erfc(x)`. Noise can look the same in one entry, but it
+    comes with either sign, or with more of its own size.
+    """
+    expected, tolerance, places = leaning.expected, leaning.tolerance, leaning.places
+    if expected.dtype.kind == "c" or ((expected < 0).any() and (expected > 0).any()):
+        return np.zeros(places.size, bool)
+    sizes = finite_magnitudes(expected)
+    faint, ours = np.sort(sizes[sizes <= tolerance.noise_at_zero * sizes.max()]), sizes[places]
+    alike = np.searchsorted(faint, ours * _ALIKE) - np.searchsorted(faint, ours / _ALIKE)
+    lost: Array = (alike == 1) & ~_has_few_bits(ours, tolerance)
+    lost &= _has_few_bits(leaning.actual[places].real, tolerance)
+    lost &= leaning.errors <= np.finfo(tolerance.precision).eps / 2 * max(sizes.max(), 1)
+    return lost & (2 * lost.sum() > np.count_nonzero(faint))
+
+
+def _has_few_bits(values: Array, tolerance: Tolerance) -> Array:
+    """Where half the bits are 0, as in what is left when nearly equal numbers are subtracted."""
+    half = np.finfo(tolerance.precision).nmant // 2
+    few: Array = np.frexp(values.astype(float))[0] * 2**half % 1 == 0
+    return few
 
 
 def _narrow_rule(leaning: Leaning) -> Array:

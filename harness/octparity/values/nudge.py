@@ -13,6 +13,7 @@ from octparity.values.model import Array, Map, Object, StructArray, is_sparse, o
 
 NUDGES = 4  # numbered from 1; each pair of them goes opposite ways
 _FEWEST_ULPS, _MOST_ULPS = 3, 16
+_KEPT_BITS = {4: 20, 8: 40}  # by the bytes in a float: sizes that agree so far take the same step
 _SCRAMBLER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -106,11 +107,7 @@ def _moved(array: Array, nudge: int, as_single: bool) -> Array:
     for part in _parts(moved):
         movable = _is_movable(part)
         values = part[movable]
-        # The last bits are left out, since they differ between machines and recordings must not.
-        key = np.frexp(np.abs(values).astype(float))
-        bits = (key[0] * 2**20).astype(np.uint64) + (key[1] + 2048).astype(np.uint64) * np.uint64(
-            2**20
-        )
+        bits = _leading_bits(values)
         signs = (_scrambled(bits, (nudge + 1) // 2) + nudge) % 2 * 2 - 1
         ulps = _FEWEST_ULPS + _scrambled(bits, 100 + nudge) % (_MOST_ULPS - _FEWEST_ULPS + 1)
         unit = np.spacing(values) * (2**29 if as_single and values.dtype == float else 1)
@@ -118,8 +115,16 @@ def _moved(array: Array, nudge: int, as_single: bool) -> Array:
     return moved
 
 
+def _leading_bits(values: Array) -> Array:
+    """A number for each size. The last bits differ between machines, and so are left out."""
+    fractions, exponents = np.frexp(np.abs(values).astype(float))
+    digits = np.rint(fractions * 2 ** _KEPT_BITS[values.itemsize]).astype(np.uint64)
+    bits: Array = digits + ((exponents + 2048).astype(np.uint64) << np.uint64(41))
+    return bits
+
+
 def _scrambled(bits: Array, salt: int) -> Array:
-    mixed = (bits + np.uint64(salt << 40)) * _SCRAMBLER
+    mixed = (bits + np.uint64(salt << 54)) * _SCRAMBLER
     mixed = (mixed ^ (mixed >> np.uint64(29))) * _SCRAMBLER
     scrambled: Array = (mixed >> np.uint64(40)).astype(np.int64)
     return scrambled
