@@ -9,7 +9,7 @@ from octparity.compare.verdict import Verdict
 from octparity.errors import CannotCarry, SetupError
 from octparity.report.wording import failure_text
 from octparity.runner.judge import result_of
-from octparity.runner.tally import idle_rules_text
+from octparity.runner.unused import unused_text
 from octparity.values.to_octave import ExpectedValues
 
 
@@ -38,4 +38,4 @@ def assert_same(
         result.hints = value_hints(verdict, ()) if verdict.differences else ()
         raise AssertionError(failure_text(result))
     if idle := frozenset(rules or ()) - comparison.matched:
-        raise SetupError(idle_rules_text(idle))
+        raise SetupError(unused_text(idle))

@@ -7,6 +7,7 @@ from typing import Literal
 
 import numpy as np
 
+from octparity.compare.kinds import describe_original
 from octparity.compare.rules import Scope, file_steps
 from octparity.compare.structure import Comparison
 from octparity.compare.verdict import Difference, Evidence, Path, Verdict, spell
@@ -94,7 +95,7 @@ class _File:
         ours: bytes | None,
         theirs: bytes | None,
     ) -> None:
-        sides = ["no file" if side is None else f"{len(side):,} bytes" for side in (ours, theirs)]
+        sides = ["no file" if side is None else describe_original(side) for side in (ours, theirs)]
         difference = Difference(kind, *spell(self._path), problem, sides[0], sides[1])
         self._verdict.add(difference, Evidence(ours, theirs, self._scope))
 

@@ -151,7 +151,7 @@ def class_name(dtype: np.dtype[Any]) -> str:
 def describe_original(value: Any) -> str:
     """A few words, in Octave's terms, for one of the original's values."""
     if isinstance(value, bytes):
-        return f"{len(value):,} bytes"
+        return f"{len(value):,} byte{'s' * (len(value) != 1)}"
     if isinstance(value, Object):
         return f"a {value.class_name} with the properties {brief(list(value.properties))}"
     if isinstance(value, str):

@@ -12,6 +12,7 @@ from octparity.values.names import match_name
 
 # What a call does besides returning. A leading `*` in a path stands for none of these.
 CHANNELS = ("files", "args", "printed", "draws")
+RENAMED = "renamed="  # put before the name of such an entry, where it is listed among rules' paths
 _ARGUMENT = re.compile(r"args(\.(\*|arg[1-9]\d*))?")
 _MOST_REMEMBERED = 1000  # inner scopes; the keys of a Map are data, and have no end
 

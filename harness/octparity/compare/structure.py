@@ -12,7 +12,7 @@ from octparity.compare.exact import compare_chars, compare_times, differ
 from octparity.compare.fields import as_table, counterparts, fields_of, has_parts, key_name
 from octparity.compare.freedoms import align, match_items
 from octparity.compare.numbers import AskNudged, Leaf, measure
-from octparity.compare.rules import Scope
+from octparity.compare.rules import RENAMED, Scope
 from octparity.compare.text import compare_text
 from octparity.compare.verdict import Path, Verdict, spell
 from octparity.errors import CannotCarry
@@ -39,8 +39,8 @@ _SCALARS = (float, np.float64, int, bool, complex)
 class Comparison:
     """Compares many results at once: `add` each, then `finish` to settle the numbers.
 
-    `matched` collects the paths of the rules that named something. `prints_few_digits` says whether
-    the original may, and is asked only when texts differ.
+    `matched` collects the paths of the rules that named something, and the renamed= entries that
+    did. `prints_few_digits` says whether the original may, and is asked only when texts differ.
     """
 
     def __init__(self, prints_few_digits: Callable[[], bool] = lambda: True) -> None:
@@ -245,6 +245,9 @@ class Comparison:
             names = None
         else:
             names = counterparts(expected, fields, actual, theirs, scope)
+            self.matched.update(
+                RENAMED + name for name, key in scope.renamed.items() if names.get(name) == key
+            )
             taken = set(names.values())
             lacking = [name for name in fields if name not in names]
             # An object may keep more than the original shows.

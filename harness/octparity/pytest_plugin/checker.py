@@ -18,7 +18,8 @@ from octparity.results import CaseResult
 from octparity.runner.messages import PairInfo, Selection
 from octparity.runner.options import Options
 from octparity.runner.run import Run
-from octparity.runner.tally import Tally, idle_rules_text
+from octparity.runner.tally import Tally
+from octparity.runner.unused import unused_text
 
 _WINDOW_SECONDS = 0.25
 
@@ -135,7 +136,7 @@ class PytestChecker:
                 self.tally.failed_tests[test.nodeid] = result
                 raise AssertionError(failure_text(result))
             if idle_rules:
-                pytest.fail(idle_rules_text(idle_rules), pytrace=False)
+                pytest.fail(unused_text(idle_rules), pytrace=False)
             self._conclude(result)
 
         return parity

@@ -1,7 +1,6 @@
 """Comparing two observations of a case, channel by channel."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from fnmatch import fnmatchcase
 from typing import Any
 
 from octparity.compare.figures import compare_figures
@@ -10,9 +9,10 @@ from octparity.compare.structure import Comparison
 from octparity.compare.verdict import Difference, Evidence, Verdict
 from octparity.original.location import location_of
 from octparity.original.protocol import Original
-from octparity.port.conventions import spread
 from octparity.runner.evidence import nudged_answers
+from octparity.runner.judge import BEFORE_A_REFUSAL
 from octparity.runner.outputs import compare_outputs
+from octparity.runner.unused import unused_declarations
 from octparity.source.formats import may_print_few_digits
 from octparity.source.mfile import read_mfile
 from octparity.suite.cases import Case
@@ -47,6 +47,11 @@ class ChannelComparison:
         self._added.append((case, original, verdict))
         if "draws" in theirs and self._drew_otherwise(theirs["draws"][0], verdict):
             return verdict  # all else would differ for that reason alone
+        if original.problem:
+            for name in BEFORE_A_REFUSAL:
+                if name in ours or name in theirs:
+                    self._channels[name](case, ours.get(name), theirs.get(name), verdict)
+            return verdict
         pair, outputs, result = self._pair, ours["outputs"], theirs["outputs"]
         is_handle = bool(case.then) and not case.then[0].method  # which its calls check
         compare_outputs(
@@ -63,17 +68,9 @@ class ChannelComparison:
         self._values.finish(nudged_answers(self._original, self._pair, self._added))
 
     def idle_rules(self) -> frozenset[str]:
-        """The rules that have matched nothing. An argument counts whether or not it changed."""
-        paths = [path for path in self._pair.rules if path not in self._values.matched]
-        return frozenset(path for path in paths if not self._names_what_is_given(path))
-
-    def _names_what_is_given(self, path: str) -> bool:
-        channel, _, argument = path.partition(".")
-        if channel != "args":
-            return channel == "draws" and self._pair.random == "shared"
-        count = max((len(_given(case)) for case, *_ in self._added), default=0)
-        names = [*location_of(self._pair).input_names, *(f"arg{n + 1}" for n in range(count))]
-        return not argument or any(fnmatchcase(name, argument) for name in names)
+        """The rules and renamed= entries that have matched nothing."""
+        cases = (case for case, _, _ in self._added)
+        return unused_declarations(self._pair, cases, self._values.matched)
 
     def _prints_few_digits(self) -> bool:
         if self._has_short_format is None:
@@ -137,8 +134,3 @@ class ChannelComparison:
                     Difference("structure", *paths, problem, before, after),
                     Evidence(before, after, scope),
                 )
-
-
-def _given(case: Case) -> list[Any]:
-    calls = [case.args, *(call.args for call in case.then)]
-    return [value for args in calls for value in spread(args)]

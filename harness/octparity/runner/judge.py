@@ -9,6 +9,7 @@ from octparity.suite.cases import Case
 from octparity.suite.pair import Pair
 from octparity.values.observation import Observation, Problem
 
+BEFORE_A_REFUSAL = ("files", "printed")  # the channels that outlast an error
 _LISTED = 20
 _NO_ANSWER = {
     "not-carried": "an argument cannot be passed to Octave",
@@ -17,12 +18,18 @@ _NO_ANSWER = {
 
 
 def needs_port(case: Case, original: Observation) -> bool:
+    """Whether the original did something with the case that the port can be held to."""
     problem = original.problem
     return not case.skip and (problem is None or _is_expected(problem, case.raises))
 
 
 def are_comparable(case: Case, original: Observation, port: Observation) -> bool:
-    return not (port.problem or original.problem or case.raises)
+    """Whether both sides answered, or left something behind as they refused a case that says so."""
+    if not (port.problem or original.problem):
+        return not case.raises
+    return all(
+        side.problem and _is_expected(side.problem, case.raises) for side in (original, port)
+    ) and any(side.channels.get(name) for side in (original, port) for name in BEFORE_A_REFUSAL)
 
 
 def judge(
@@ -33,9 +40,12 @@ def judge(
     port: Observation | None,
     verdict: Verdict | None,
 ) -> CaseResult:
-    """`verdict` is None unless both sides answered."""
-    if verdict:
+    """`verdict` is None unless the two sides `are_comparable`."""
+    if verdict and not original.problem:
         result = result_of(verdict, suite, pair, case.id)
+    elif verdict and verdict.differences:
+        result = result_of(verdict, suite, pair, case.id)
+        result.notes = [*result.notes, "both sides then refused, as the case expects"]
     else:
         result = CaseResult(suite, pair, case.id, *_unanswered(case, original, port))
         result.original_error = original.problem
@@ -49,6 +59,7 @@ def judge(
 
 
 def result_of(verdict: Verdict, suite: str = "", pair: str = "", id: str = "") -> CaseResult:
+    """The status and the message that a verdict comes to. Nothing compared is never a pass."""
     measures = verdict.max_abs, verdict.max_rel, verdict.max_ulp, verdict.tolerance_used
     result = CaseResult(suite, pair, id, "pass", "", *measures, (), verdict.notes or ())
     if differences := verdict.differences:

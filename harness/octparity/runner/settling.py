@@ -65,7 +65,8 @@ class Settler:
             result.seconds = seconds
             if result.differences:
                 result.output_names = location_of(pair).output_names
-            if verdict and port and (has_third or case.published or case.at_most):
+            has_answers = verdict and not case.raises
+            if has_answers and port and (has_third or case.published or case.at_most):
                 result = with_published(result, pair, case, original, port, self._ports)
             elif case.skip and case.published:
                 result = with_skipped_figures(result, case)

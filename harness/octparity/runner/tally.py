@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from octparity.results import CaseResult, Lines, Results, merged_coverage, percent_covered
 from octparity.runner.messages import Judged, PairInfo, PairKey
 from octparity.runner.options import Options
+from octparity.runner.unused import unused_text
 
 
 @dataclass
@@ -87,7 +88,7 @@ class Tally:
         for pair in self.pairs.values():
             name = pair.info.summary.pair
             if pair.is_whole and pair.idle_rules:
-                yield f"{name}: {idle_rules_text(pair.idle_rules)}"
+                yield f"{name}: {unused_text(pair.idle_rules)}"
             has_agreed = pair.idle_rules is not None and pair.passed == pair.count
             if pair.is_whole and pair.info.known and has_agreed:
                 yield f"{name} now agrees in every case, so remove its known={pair.info.known!r}"
@@ -96,8 +97,3 @@ class Tally:
         if options.fail_under is not None and percent_covered(coverage) < options.fail_under:
             covered = int(percent_covered(coverage) * 10) / 10
             yield f"coverage is {covered:g}%, under {options.fail_under:g}%"
-
-
-def idle_rules_text(paths: frozenset[str]) -> str:
-    listed = " and ".join(map(repr, sorted(paths)))
-    return f"the rule for {listed} matches nothing in any case. Correct its path, or remove it"

@@ -1,0 +1,66 @@
+"""What a case that expects a refusal, and a pair's declarations, come to."""
+
+from pathlib import Path
+
+import pytest
+
+import octparity
+from octparity import Case, Named, Pair, Rule
+
+LOGGING = "if x, dlmwrite('log.txt', x); end\nerror('x is bad');"
+
+
+def refusing(text):
+    def port(_):
+        if text:
+            Path("log.txt").write_text(text)
+        raise ValueError
+
+    return port
+
+
+@pytest.mark.parametrize(
+    ("x", "text", "problem"),
+    [
+        (3, "3", ""),
+        (0, "", ""),
+        (3, "4", "has '4' in place of '3'"),
+        (3, "", "the port did not write it"),
+        (0, "3", "only the port wrote it"),
+    ],
+)
+def test_files_written_before_a_refusal_are_compared(check, function, x, text, problem):
+    (result,) = check(function(LOGGING), refusing(text), [Case(x, raises=True)], reference=abs)
+    assert result.status == ("fail" if problem else "pass") and problem in result.message
+    if x == 0 and text:
+        assert result.differences[0].actual == "1 byte"
+
+
+def test_such_files_can_be_ignored(check, function):
+    cases, rules = [Case(3, raises=True)], {"files": Rule(ignore=True)}
+    assert check(function(LOGGING), refusing(""), cases, rules=rules)[0].status == "pass"
+
+
+def test_text_printed_before_a_refusal_is_compared(check, function):
+    def port(_):
+        print("reading 1")
+        raise ValueError
+
+    original = function("printf('reading %d\\n', x); error('bad');")
+    results = check(original, port, [Case(x, raises=True) for x in (1, 2)], printed=True)
+    assert [result.status for result in results] == ["pass", "fail"]
+
+
+def test_a_renamed_entry_that_matches_nothing_fails_the_run(function):
+    original = function("y.peak = x.Top * varargin{2}; y.low = 0;", head="y = {}(x, varargin)")
+
+    def port(record, k):
+        return {"highest": record["top"] * k, "low": 0}
+
+    used = {"peak": "highest", "Top": "top", "Gain": "k", "x": "record"}
+    unused = {"paek": "highest", "low": "lowest"}
+    cases = [({"Top": 2}, Named(Gain=3))]
+    results = octparity.run(Pair(original, port, cases, renamed=used | unused))
+    assert results.counts == {"pass": 1} and not results.passed
+    (said,) = results.unmet
+    assert said.startswith("f: the renamed= entry for 'low' and 'paek' matches nothing")
