@@ -12,12 +12,24 @@ import octparity
 from octparity import Rule
 
 MADE_AT_IMPORT = default_rng(1)
+TWINS = random.Random(1), random.Random(1)
 ITEMS = np.array([10.0, 20, 30, 40, 50])
 
 
 def shuffled(shuffler, items):
     shuffler(items)
     return items
+
+
+def seeded(*seeds):
+    return [(np.random.seed(seed), np.random.rand(2))[1] for seed in seeds]
+
+
+def restored():
+    rng = default_rng()
+    state, first = rng.bit_generator.state, rng.random(2)
+    rng.bit_generator.state = state
+    return [first, rng.random(2)]
 
 
 def forgiving():
@@ -45,7 +57,7 @@ DRAWS = {
         [
             lambda: (np.random.seed(5), 2 + 3 * randn(4))[1],
             lambda: default_rng().normal(2, [3] * 4),
-            lambda: [random.Random(1).gauss(2, 3) for _ in range(4)],
+            lambda: [random.Random(k).gauss(2, 3) for k in range(4)],
             lambda: stats.norm.rvs(2, 3, 4, random_state=default_rng()),
         ],
         [lambda: default_rng().normal(2, 9, 4), lambda: default_rng().standard_t(9, 4)],
@@ -83,6 +95,31 @@ DRAWS = {
     "y = arrayfun(@(u) find(u < cumsum([.2 .5 .3]), 1), rand(1, 20));": (
         [lambda: default_rng().choice([1, 2, 3], 20, p=[0.2, 0.5, 0.3])],
         [lambda: default_rng().choice([1, 2, 3], 20, p=[0.5, 0.2, 0.3])],
+    ),
+    "y = [rand(1, 2); rand(1, 2)];": (
+        [lambda: seeded(1, 2), lambda: [default_rng().random(2) for _ in range(2)]],
+        [
+            lambda: seeded(1, 1),
+            restored,
+            lambda: [default_rng(4).random(2) for _ in range(2)],
+            lambda: [[one.random(), one.random()] for one in TWINS],
+        ],
+    ),
+    "for k = 1:2, rng(7); y(k, :) = [rand(), rand()]; end": (
+        [
+            lambda: seeded(1, 1),
+            restored,
+            lambda: [[one.random(), one.random()] for one in map(random.Random, (1, 1))],
+        ],
+        [lambda: seeded(1, 2), lambda: np.random.rand(4).reshape(2, 2)],
+    ),
+    "for k = 1:3, y(k, :) = randi(9, 1, 4) - 1; end": (
+        [lambda: [np.random.RandomState(k).randint(9, size=4) for k in range(3)]],
+        [lambda: [np.random.RandomState(0).randint(9, size=4) for _ in range(3)]],
+    ),
+    "rand('seed', 1); randn('seed', 1); y = [rand(), randn()];": (
+        [lambda: [default_rng(1).random(), default_rng(1).normal()]],
+        [],
     ),
     "y = 0 * rand() * normest(magic(3));": ([lambda: 0 * random.random()], [lambda: 0, forgiving]),
     "y = 0;": ([lambda: 0], [forgiving]),

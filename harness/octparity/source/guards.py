@@ -2,43 +2,42 @@
 
 import re
 from collections.abc import Iterator
-from itertools import pairwise
+from functools import lru_cache
 
 from octparity.source.mfile import MFile
-from octparity.source.syntax import Block, Statement
+from octparity.source.syntax import Block, Statement, calls_among
 
-_TRY = re.compile(rb"\btry\b")
-_BY_NAME = re.compile(rb"feval|str2func|fun ?\(\s*['\"]|@\s*[A-Za-z]")
-_CALLERS = frozenset({"cellfun", "arrayfun", "structfun", "bsxfun"})
+_MAY_CATCH = re.compile(rb"\btry\b|\beval|[Ee]rror[Hh]andler")
+_RAISERS = re.compile(
+    r"error|assert|rethrow|throw\w*|print_usage|validate\w+|mustBe\w+|narg\w*chk|parse"
+)
 _COUNTS = frozenset("nargin nargout varargin exist isargout nargchk nargoutchk".split())
 _NOTE = "octparity_caught()"
 
 
-def may_hide_missing(source: MFile) -> bool:
-    """Whether it has a `try`, and calls by name or by handle.
-
-    Octave tells no hook when such a call finds no function, and keeps only the last error.
-    """
-    if not (_TRY.search(source.content) and _BY_NAME.search(source.content)):
-        return False
-    statements = [one for one in source.statements if one.is_executable]
-    return any(one.kind == "try" for one in source.statements) and any(
-        map(_calls_by_name, statements)
+@lru_cache(maxsize=1024)
+def catches_errors(source: MFile) -> bool:
+    """Whether it can go on after an error. Octave keeps only the last, so a copy notes each."""
+    return bool(_MAY_CATCH.search(source.content)) and any(
+        one.kind == "try" or _has_handler(one) for one in source.statements
     )
 
 
-def _calls_by_name(statement: Statement) -> bool:
-    used = set(statement.used)
-    return (
-        bool(used & {"feval", "str2func"})
-        or bool(used & _CALLERS and statement.strings)
-        or any(a.text == "@" and b.kind == "name" for a, b in pairwise(statement.tokens))
+def _has_handler(statement: Statement) -> bool:
+    """As in `eval(code, fallback)` and `cellfun(..., 'ErrorHandler', f)`."""
+    if not statement.is_executable:
+        return False
+    calls = calls_among([statement], frozenset())
+    return "errorhandler" in map(str.lower, statement.strings) or any(
+        call.token.text in ("eval", "evalc", "evalin")
+        and len(call.arguments) > 1 + (call.token.text == "evalin")
+        for call in calls
     )
 
 
 def note_after_catch(statement: Statement) -> str:
     """A probe's code that looks at each error as it is caught."""
-    return _NOTE if statement.kind == "catch" else ""
+    return _NOTE if statement.kind == "catch" or _has_handler(statement) else ""
 
 
 def catch_before_end(statement: Statement) -> str:
@@ -47,6 +46,12 @@ def catch_before_end(statement: Statement) -> str:
     if statement.kind != "end" or not block or block.kind != "try":
         return ""
     return "" if any(one.kind == "catch" for one in block.statements) else f"catch, {_NOTE}"
+
+
+def raises_itself(source: MFile, line: int) -> bool:
+    """Whether a line is there to raise an error, as one with `error` or `validatestring` is."""
+    tokens = (token for one in source.statements_at(line) for token in one.tokens)
+    return any(_RAISERS.fullmatch(one.text) for one in tokens if one.kind in ("name", "field"))
 
 
 def refuses_a_value(source: MFile, line: int) -> bool:

@@ -57,7 +57,7 @@ def instrument(source: MFile, *probes: Probe) -> bytes:
     edits = _language_edits(source)
     if edits:
         probes = (Probe(leave=output_checks), *probes, Probe(enter=partial(setter_checks, source)))
-    if _hides_missing(source):
+    if guards.catches_errors(source):
         probes = (*probes, Probe(before=guards.catch_before_end, after=guards.note_after_catch))
     return edited(source, [*edits, *probe_edits(source, probes, sees_raw_inputs=True)])
 
@@ -65,12 +65,9 @@ def instrument(source: MFile, *probes: Probe) -> bytes:
 def needs_rewriting(source: MFile) -> bool:
     """Whether Octave must run a copy of the file even with no probes, or it would misread it.
 
-    So must a file whose `try` could hide that a function is missing.
+    So must a file whose `try` could hide that Octave lacks a function or an option.
     """
-    return bool(_language_edits(source)) or _hides_missing(source)
-
-
-_hides_missing = lru_cache(maxsize=1024)(guards.may_hide_missing)
+    return bool(_language_edits(source)) or guards.catches_errors(source)
 
 
 @lru_cache(maxsize=1024)

@@ -48,6 +48,7 @@ def test_a_function_is_not_replaced_by_a_method_of_its_name(check, write, functi
         "try, feval('toolbox_only', x); end; error('another');",
         "h = @toolbox_only; try, h(x); catch problem, error('another'); end",
         "try, cellfun('toolbox_only', {x}); catch, lasterr(''); end; y = 0;",
+        "eval('feval(''toolbox_only'')', ''); error('another');",
     ],
 )
 def test_a_missing_function_that_is_caught(check, function, attempt):
@@ -58,6 +59,45 @@ def test_a_missing_function_that_is_caught(check, function, attempt):
     assert (error.kind, error.file, error.line) == ("broken", str(original), 3)
     assert "'toolbox_only' undefined" in error.message and "may_lack" in error.message
     assert statuses(check(original, lambda x: 0, [(1,)], may_lack=["toolbox_only"])) == ["pass"]
+
+
+def test_a_missing_function_that_another_file_calls_by_name(check, function):
+    helper = function("y = feval('toolbox_only', x);", "helper")
+    original = function("try, y = helper(x); catch, y = 0; end\ntry, x(9); end")
+    (result,) = check(original, lambda x: 0, [(1,)])
+    assert (result.status, result.original_error.file) == ("error", str(helper))
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        "sort(x, 'ComparisonMethod', 'abs')",
+        "interp1(x, x, 2, 'makima')",
+        "interp2([x; x], 1, 'makima')",
+        "ifft(x, [], 2, 'symmetric', 1)",
+        "movmean(x, 3, 'NoSuchName', x)",
+        "sortrows(x, 'descend')",
+        "prctile(x, 50, 'Method', 'approximate')",
+    ],
+)
+def test_a_caught_error_about_an_option_that_octave_lacks(check, function, call):
+    original, name = function(f"try\ny = abs({call});\ncatch\ny = 0;\nend"), call.partition("(")[0]
+    cases = [(np.array([1.0, 2, 3]),)]
+    (result,) = check(original, lambda x: 0, cases)
+    assert (result.status, result.original_error.line) == ("error", 3)
+    assert f'may_lack=["{name}"]' in result.original_error.message
+    assert statuses(check(original, lambda x: 0, cases, may_lack=[name])) == ["pass"]
+
+
+def test_caught_errors_about_the_data_or_from_the_users_code_are_answers(check, function):
+    function("y = x;", "helper")
+    attempts = [
+        *("chol(-x, 'lower')", "x(9)", "load('absent.mat')", "nchoosek(x, 9)", "fgetl(-1)"),
+        *("helper(1, 2)", "feval(@() 1, 2)", "validatestring('a', {'b'})"),
+        *("error('unknown option')", "parser = inputParser(); parser.parse('a', 1)"),
+    ]
+    body = "y = 0;\n" + "".join(f"try\n{one};\ncatch\ny++;\nend\n" for one in attempts)
+    assert statuses(check(function(body), lambda x: len(attempts), [(1,)])) == ["pass"]
 
 
 def test_only_the_case_that_met_a_missing_function_is_blamed(check, function):

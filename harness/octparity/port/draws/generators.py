@@ -178,13 +178,16 @@ _PYTHON: dict[str, Draw] = {
 }
 
 
-def _method(own: Callable[..., Any], draw: Draw | None) -> Callable[..., Any]:
+def _method(
+    own: Callable[..., Any], draw: Draw | None, uniform: Callable[[Any], float]
+) -> Callable[..., Any]:
     @wraps(own)
     def method(generator: Any, *args: Any, **keywords: Any) -> Any:
-        if stream := CURRENT.stream:
+        if (stream := CURRENT.stream) and not stream.is_lost:
             try:
                 if draw is None:
                     raise stream.refusal(f"{own.__name__}(), which cannot be shared,")
+                stream.begin(uniform(generator))
                 return draw(stream, *args, **keywords)
             except NotDrawn:
                 pass  # the case has failed, but may as well end in the usual way
@@ -202,8 +205,10 @@ class _StandsFor(type):
         return super().__instancecheck__(instance)
 
 
-def _sharing(base: type, draws: dict[str, Draw], refused: Sequence[str]) -> Any:
-    methods = {name: _method(getattr(base, name), draws.get(name)) for name in {*draws, *refused}}
+def _sharing(base: Any, draws: dict[str, Draw], refused: Sequence[str]) -> Any:
+    uniform = getattr(base, "random_sample", base.random)  # RandomState's `random` calls the other
+    names = {*draws, *refused}
+    methods = {name: _method(getattr(base, name), draws.get(name), uniform) for name in names}
     return _StandsFor(base.__name__, (base,), {**methods, "_stands_for": base})
 
 

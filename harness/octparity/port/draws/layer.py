@@ -18,6 +18,7 @@ from octparity.suite.pair import Pair
 from octparity.values.observation import Observation
 
 _SEED = 1618
+_ENTROPY = _SEED << 64  # counted up for unseeded generators, far from any seed that a port may give
 
 
 @contextmanager
@@ -37,7 +38,7 @@ def watch_draws(call: Caller, pair: Pair, _scratch: Path) -> Iterator[Caller]:
         if seen.problem and (found := stream.mismatch):
             earlier = f"Before that, {found['problem']}: {found['port']} for {found['original']}"
             seen.problem = replace(seen.problem, message=f"{seen.problem.message}. {earlier}")
-        elif not seen.problem and (found := stream.mismatch or stream.left_over()):
+        elif not seen.problem and (found := stream.final_mismatch()):
             seen.channels["draws"] = [found]
         return seen
 
@@ -66,7 +67,7 @@ class _Seeder:
         self._python_start = _start_of_pythons_state()
         self._python_seeded_start: int | None = None
         # An unseeded default_rng() asks this function for its entropy.
-        self._entropy = count(_SEED)
+        self._entropy = count(_ENTROPY)
         source = vars(np.random.bit_generator)
         undo.callback(source.__setitem__, "randbits", source["randbits"])
         source["randbits"] = lambda _: next(self._entropy)
@@ -78,7 +79,7 @@ class _Seeder:
         if self._python_start is None or self._python_start.value != self._python_seeded_start:
             self._seed_python(_SEED)
             self._python_seeded_start = getattr(self._python_start, "value", None)
-        self._entropy = count(_SEED)
+        self._entropy = count(_ENTROPY)
 
 
 def _start_of_pythons_state() -> ctypes.c_uint64 | None:

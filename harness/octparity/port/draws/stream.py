@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from octparity.files import shown
+from octparity.port.draws.repeats import Repeats, first_repeat
 from octparity.suite.blame import is_ports_file
 from octparity.values.model import Array, Shape
 
@@ -55,7 +56,7 @@ class Stream:
     def __init__(self, draws: Iterable[Mapping[str, Any]], port: object) -> None:
         self._port = port
         self.mismatch: Mismatch | None = None
-        self._is_lost = False
+        self.is_lost = False
         self._runs = [
             _Run(
                 draw["kind"],
@@ -71,6 +72,12 @@ class Stream:
             self._queues[run.kind].append(run)
         self._last_run: _Run | None = None
         self._last_asked = "", ("", 0)
+        self._repeats = Repeats()
+        self._state: float | None = None
+
+    def begin(self, state: float) -> None:
+        """The port is about to draw. `state` is the next number that its own generator has."""
+        self._state = state
 
     def numbers(self, kind: str, shape: Shape, spans: Any = 0) -> Array:
         """Integers count from 0, and `spans` says how many values each may take."""
@@ -80,7 +87,7 @@ class Stream:
         asked = _described(kind, shape, int(np.max(spans)))
         if kind == "integer" and self._has_only_uniforms(kind, asked, "ceil(n * rand)"):
             return np.asarray(np.floor(self.numbers("uniform", shape) * spans))
-        if self._is_lost or not queue:
+        if not queue:
             raise self.refusal(asked)
         first = queue[0]
         own = first.shape if first.used % first.size == 0 else ()
@@ -106,7 +113,7 @@ class Stream:
             return np.empty(0, int)
         if self._has_only_uniforms("permutation", asked, "sort(rand(1, n))"):
             return np.argsort(self.numbers("uniform", (span,)))[:count]
-        if self._is_lost or not queue or queue[0].span != span or queue[0].size < count < span:
+        if not queue or queue[0].span != span or queue[0].size < count < span:
             raise self.refusal(asked, str(queue[0]) if queue else "")
         picks = self._take(queue[0], queue[0].size).astype(int)
         if count > picks.size:
@@ -116,18 +123,17 @@ class Stream:
 
     def refusal(self, asked: str, instead: str = "") -> NotDrawn:
         """Note that the port asked for what the original did not draw, and give nothing more."""
-        if not self._is_lost:
-            if not instead and (waiting := self._waiting()):
-                instead = str(waiting)
-            elif not instead:
-                instead = f"nothing more after {self._last_run}" if self._last_run else "nothing"
-            self._note("the port draws another kind or amount of random numbers", asked, instead)
-        self._is_lost = True
+        if not instead and (waiting := self._waiting()):
+            instead = str(waiting)
+        elif not instead:
+            instead = f"nothing more after {self._last_run}" if self._last_run else "nothing"
+        self._note("the port draws another kind or amount of random numbers", asked, instead)
+        self.is_lost = True
         return NotDrawn()
 
     def _has_only_uniforms(self, kind: str, asked: str, idiom: str) -> bool:
         """Older code makes its integers and permutations from `rand`, and so can we."""
-        if self._is_lost or self._queues[kind] or not (uniforms := self._queues["uniform"]):
+        if self._queues[kind] or not (uniforms := self._queues["uniform"]):
             return False
         if not self.mismatch:
             problem = (
@@ -138,11 +144,26 @@ class Stream:
         return True
 
     def _note(self, problem: str, asked: str, instead: str) -> None:
-        port = asked + _where(*self._ports_place())
-        self.mismatch = self.mismatch or {"problem": problem, "original": instead, "port": port}
+        if not self.mismatch:
+            port = asked + _where(*self._ports_place())
+            self.mismatch = {"problem": problem, "original": instead, "port": port}
 
-    def left_over(self) -> Mismatch | None:
-        """The first of the original's draws that the port has not asked for."""
+    def final_mismatch(self) -> Mismatch | None:
+        """Once the port is done: how it drew otherwise than the original, if it did."""
+        return self.mismatch or self._left_over() or self._missed_repeat()
+
+    def _missed_repeat(self) -> Mismatch | None:
+        starts = (run.values[:: run.size] for run in self._runs)
+        if self._repeats.has_started_over or (place := first_repeat(starts)) is None:
+            return None
+        problem = "the original uses a seed again and repeats itself, where the port draws on"
+        return {
+            "problem": problem,
+            "original": str(self._runs[place]),
+            "port": "no seed used twice",
+        }
+
+    def _left_over(self) -> Mismatch | None:
         if not (waiting := self._waiting()):
             return None
         asked, place = self._last_asked
@@ -163,6 +184,11 @@ class Stream:
 
     def _take(self, run: _Run, most: int) -> Array:
         piece = run.values[run.used : run.used + most]
+        state, self._state = self._state, None
+        kind, start = (run.kind, run.span), piece[: run.size]
+        if state is not None and self._repeats.is_wrong_repeat(state, kind, start):
+            problem = "the port uses a seed again and repeats itself, where the original draws on"
+            self._note(problem, _described(run.kind, (most,), run.span), str(run))
         run.used += piece.size
         if run.used == run.values.size:
             self._queues[run.kind].popleft()

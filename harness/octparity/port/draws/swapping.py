@@ -4,6 +4,7 @@ import random
 import sys
 from collections.abc import Callable, Iterator, MutableMapping
 from contextlib import ExitStack, suppress
+from copy import deepcopy
 from functools import partial
 from types import BuiltinFunctionType, FunctionType, MethodType, ModuleType
 from typing import Any
@@ -67,11 +68,22 @@ def _default_rng(seed: Any = None) -> Any:
     return SHARING[_GENERATOR](_DEFAULT_RNG(seed).bit_generator)
 
 
+def _in_the_state_of(generator: Any) -> Any:
+    """A stand-in with a copy of a generator's state, so that two with one seed show as such."""
+    kind = type(generator)
+    if kind is _RANDOM:
+        stand_in = SHARING[kind](0)
+        stand_in.setstate(generator.getstate())
+        return stand_in
+    bits = generator.bit_generator if kind is _GENERATOR else generator._bit_generator
+    return SHARING[kind](deepcopy(bits))
+
+
 def _stand_in(value: Any, made: dict[int, Any]) -> Any:
     kind = type(value)
     if kind in (_GENERATOR, _RANDOM_STATE, _RANDOM):
         if id(value) not in made:
-            made[id(value)] = SHARING[kind](np.random.MT19937(0) if kind is not _RANDOM else 0)
+            made[id(value)] = _in_the_state_of(value)
         return made[id(value)]
     if kind in _METHODS and (owner := _stand_in(value.__self__, made)) is not value.__self__:
         return getattr(owner, value.__name__)

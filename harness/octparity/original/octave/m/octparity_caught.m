@@ -1,4 +1,4 @@
 function octparity_caught()
   % Copies call this as they catch an error, since a later one would take its place.
-  octparity_missing('caught', builtin('lasterror'));
+  octparity_missing('handled', builtin('lasterror'));
 end
