@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import octparity
-from octparity import Case, Named, Pair, Rule
+from octparity import Case, Named, Pair, Rule, calls_in
 
 LOGGING = "if x, dlmwrite('log.txt', x); end\nerror('x is bad');"
 
@@ -64,3 +65,13 @@ def test_a_renamed_entry_that_matches_nothing_fails_the_run(function):
     assert results.counts == {"pass": 1} and not results.passed
     (said,) = results.unmet
     assert said.startswith("f: the renamed= entry for 'low' and 'paek' matches nothing")
+
+
+def test_known_may_say_which_captured_calls_differ(check, function, write):
+    original = function("y = round(x);")
+    cases = calls_in(write("main.m", "f(1.2); f(2.5); f(3.5); f(-0.5);"))
+    results = check(original, np.round, cases, known={"ties": lambda x: x > 0 and x % 1 == 0.5})
+    assert [result.status for result in results] == ["pass", "known", "fail", "fail"]
+    assert results[1].known == "ties" and "leave this case out of known" in results[2].message
+    (result,) = check(original, np.round, [(1,)], known={"ties": lambda: True})
+    assert result.status == "error" and "a function in known failed" in result.message

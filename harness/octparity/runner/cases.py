@@ -10,7 +10,7 @@ from octparity.errors import SetupError
 from octparity.original.protocol import NoCases, Original
 from octparity.original.recording.faults import Fault
 from octparity.port.calling import Ports
-from octparity.port.guard import Lost
+from octparity.port.guard import Lost, why_it_failed
 from octparity.results import CaseResult
 from octparity.runner.drawing import drawn_cases
 from octparity.runner.drivers import NO_CASES_YET, Drivers
@@ -21,6 +21,7 @@ from octparity.suite.cases import CallsIn, Case, is_strategy, listed_cases
 from octparity.suite.imports import activate
 from octparity.suite.pair import Pair
 from octparity.values.observation import Problem
+from octparity.values.to_python import for_port
 
 _USED_UP = "the pair has no cases. If they come from a generator, another pair may have used it up"
 
@@ -68,7 +69,7 @@ class Cases:
                 if isinstance(case, Fault):
                     yield _error(pair, case.id, case.skip, case.problem, case.printed)
                 else:
-                    yield case
+                    yield self._marked_if_known(pair, case) if pair.known else case
             if is_empty and isinstance(pair.cases, Sized):
                 yield CaseResult(pair.suite_name, pair.name, "cases", "skip", NO_CASES_YET)
             elif is_empty:
@@ -78,6 +79,18 @@ class Cases:
         else:
             if ids:
                 self.ids[pair] = ids
+
+    def _marked_if_known(self, pair: Pair, case: Case) -> Case:
+        if isinstance(pair.known, str) or case.skip or case.known:
+            return case
+        for reason, applies in pair.known.items():
+            step = f"{pair.label} known {case.id}"
+            try:
+                if self._guard.run(step, pair.timeout, _holds, applies, case):
+                    return case.replace(known=reason)
+            except (Exception, SystemExit) as error:
+                raise NoCases(f"a function in known failed: {why_it_failed(error)}") from None
+        return case
 
     def _from_source(self, pair: Pair) -> Iterator[Case]:
         if pair.suite and not pair.home.is_from_test:
@@ -105,6 +118,10 @@ class Cases:
         except (Exception, SystemExit) as error:
             reason = str(error) if isinstance(error, SetupError | Lost) else users_error(error)
             raise NoCases(f"its cases could not be made: {reason}") from None
+
+
+def _holds(applies: Callable[..., object], case: Case) -> bool:
+    return bool(applies(*for_port(case.args)))
 
 
 def _error(pair: Pair, id: str, message: str, problem: Problem | None, printed: str) -> CaseResult:

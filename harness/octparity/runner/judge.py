@@ -1,6 +1,7 @@
 """From what the two sides did with a case to its status."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 
 from octparity.compare.verdict import Verdict
@@ -80,13 +81,15 @@ def result_of(verdict: Verdict, suite: str = "", pair: str = "", id: str = "") -
 
 def with_known(result: CaseResult, pair: Pair, case: Case | None) -> CaseResult:
     """Count a declared difference apart, and fail a case that was declared to differ and agrees."""
-    reason = (case.known if case else "") or pair.known
+    reason = (case.known if case else "") or pair.known_throughout
     # A stale recording says nothing about the difference, so it is never excused.
     is_stale = result.original_error and result.original_error.kind == "not-recorded"
     if reason and result.is_bad and not is_stale:
         return replace(result, status="known", known=reason)
     if case and case.known and result.status == "pass":
         message = f"the two sides now agree, so remove known={case.known!r} from this case"
+        if isinstance(pair.known, Mapping) and case.known in pair.known:
+            message = f"the two sides now agree, so leave this case out of known[{case.known!r}]"
         return replace(result, status="fail", message=message)
     return result
 

@@ -191,7 +191,9 @@ def _info(source: Source, suite: Suite, place: int) -> PairInfo:
     summary = PairSummary(pair.suite_name, pair.name, original, names, ":".join(port))
     axes = list(pair.cases.axes) if isinstance(pair.cases, Grid) else []
     has_drivers, key = isinstance(pair.cases, CallsIn), PairKey(source, place)
-    return PairInfo(key, summary, pair.home.line, pair.known, axes, has_drivers, bool(suite.report))
+    return PairInfo(
+        key, summary, pair.home.line, pair.known_throughout, axes, has_drivers, bool(suite.report)
+    )
 
 
 @cache

@@ -75,7 +75,7 @@ class Pair:
     figures: bool = False
     printed: bool = False
     random: Literal["own", "shared"] = "own"
-    known: str = ""
+    known: str | Mapping[str, Callable[..., Any]] = ""
     set_aside: Mapping[str, Callable[..., Any]] = field(default_factory=dict)
     quantities: Callable[[Any], Mapping[str, Any]] | None = None
     reference: Callable[..., Any] | None = None
@@ -139,12 +139,19 @@ class Pair:
             raise SetupError("a script takes outputs= and a function nout=. Give one of them")
         if self.random not in ("own", "shared"):
             raise SetupError(f'random is "own" or "shared", not {self.random!r}')
-        if not isinstance(self.known, str):
-            raise SetupError("known takes the reason for the difference, as text")
+        is_by_case = isinstance(self.known, Mapping) and all(
+            isinstance(reason, str) and reason and callable(applies)
+            for reason, applies in self.known.items()
+        )
+        if not (is_by_case or isinstance(self.known, str)):
+            raise SetupError(
+                "known takes the reason for the difference, as text, or maps each reason to a "
+                "function of a case's arguments"
+            )
         if not all(map(callable, self.set_aside.values())):
             raise SetupError("set_aside maps each reason to a function of a case's arguments")
         if self.set_aside and not is_strategy(self.cases):
-            raise SetupError("set_aside is for a search. Give a listed case known= or skip=")
+            raise SetupError("set_aside is for a search. For other cases, use known= or skip=")
 
     @property
     def folder(self) -> Path:
@@ -162,6 +169,11 @@ class Pair:
     @property
     def is_script(self) -> bool:
         return bool(self.inputs or self.outputs)
+
+    @property
+    def known_throughout(self) -> str:
+        """Why any of its cases may differ, unless `known` says which do."""
+        return self.known if isinstance(self.known, str) else ""
 
     @property
     def suite_name(self) -> str:

@@ -144,7 +144,7 @@ class Recorder:
         id = storable(case.id)
         is_expected = (
             case.known
-            or request.pair.known
+            or request.pair.known_throughout
             or (case.raises and problem and problem.kind == "raised")
         )
         if problem and not is_expected:
