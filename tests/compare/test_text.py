@@ -96,6 +96,21 @@ def test_a_table_matches_its_full_digits_and_no_table_that_is_one_percent_off(va
     assert differences(original, "\n".join(map(repr, [values[0] * 1.011, *values[1:]])))
 
 
+@pytest.mark.parametrize(
+    ("original", "right", "late"),
+    [
+        ("738900.500012", "738900.5000115741", "738900.500023"),
+        ("1700000000.123", "1700000000.1230001", "1700000000.143"),
+        ("1700000000.1229999", "1700000000.1230001", "1700000000.1240001"),
+        ("100000000000", "1.0e11", "100000000001.0"),
+    ],
+)
+def test_rtol_lets_no_printed_count_or_clock_slip(original, right, late):
+    assert not differences(original, right)
+    assert differences(original, late)
+    assert not differences(original, late, rtol=1e-9)
+
+
 def test_the_line_and_the_word_are_named():
     assert differences("a\n\nmean 2.50\n", "a\nmean 2.75\n") == [
         "files('t.txt'), line 3: the port has '2.75' in place of '2.50'"

@@ -75,6 +75,19 @@ def test_a_scatter_plots_sizes_and_shades_are_data(check, function, size, sign, 
     assert check(original, port, [(np.arange(1.0, 6),)], figures=True)[0].status == status
 
 
+@pytest.mark.parametrize(
+    ("extra", "status"),
+    [({"s": [9, 9, 9]}, "pass"), ({"s": X}, "fail"), ({"c": X}, "fail"), ({"title": "T"}, "fail")],
+)
+def test_what_only_the_port_shows(check, function, extra, status):
+    def port(x):
+        plt.scatter(x, x, extra.get("s"), extra.get("c"))
+        plt.suptitle(extra.get("title", ""))
+
+    (result,) = check(function("scatter(x, x);", head="{}(x)"), port, [(X,)], figures=True)
+    assert result.status == status
+
+
 def test_a_half_made_plot_does_not_end_the_session(check, function):
     original = function("addproperty('sizedata', hggroup(), 'data');\nerror('late');", head="{}(x)")
     (result,) = check(original, id, [(X,)], figures=True)

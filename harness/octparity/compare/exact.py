@@ -7,15 +7,18 @@ import numpy as np
 
 from octparity.compare import kinds
 from octparity.compare.rules import Scope
-from octparity.compare.verdict import Difference, Evidence, Path, Verdict, spell
-from octparity.values.model import (
-    Array,
-    Chars,
-)
+from octparity.compare.verdict import Difference, DifferenceKind, Evidence, Path, Verdict, spell
+from octparity.values.model import Array, Chars
 
 
 def differ(
-    kind: Any, problem: str, expected: Any, actual: Any, path: Path, scope: Scope, verdict: Verdict
+    kind: DifferenceKind,
+    problem: str,
+    expected: Any,
+    actual: Any,
+    path: Path,
+    scope: Scope,
+    verdict: Verdict,
 ) -> None:
     """Add a difference that describes each side's whole value."""
     sides = kinds.describe_original(expected), kinds.describe_port(actual)

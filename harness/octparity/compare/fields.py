@@ -7,13 +7,7 @@ import numpy as np
 
 from octparity.compare import kinds
 from octparity.compare.rules import Scope
-from octparity.values.model import (
-    Map,
-    Object,
-    StructArray,
-    Table,
-    object_array,
-)
+from octparity.values.model import Map, Object, StructArray, Table, object_array
 from octparity.values.names import match_names
 from octparity.values.to_octave import NUMBER
 

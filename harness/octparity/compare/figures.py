@@ -47,8 +47,10 @@ def _each(translate: Callable[[Any, Any], Any], ours: Array, theirs: Sequence[An
 
 
 def _figure(ours: View, theirs: View) -> View:
-    figure = {"axes": _each(_axes, ours["axes"], theirs["axes"])}
-    return figure | ({"title": _label(ours["title"], theirs["title"])} if "title" in ours else {})
+    figure: View = {"axes": _each(_axes, ours["axes"], theirs["axes"])}
+    if "title" in ours or theirs["title"]:
+        figure["title"] = _label(ours.get("title"), theirs["title"])
+    return figure
 
 
 def _axes(ours: View, theirs: View) -> View:
@@ -69,9 +71,7 @@ def _series(ours: Any, theirs: View) -> View:
     if ours["kind"] != theirs["kind"]:
         return ours | {"kind": theirs["kind"]}  # which is all that is worth saying
     series = {
-        name: value
-        for name, value in theirs.items()
-        if name in ours or (name in _USUAL and value != _USUAL[name])
+        name: value for name, value in theirs.items() if name in ours or _shows(name, value, ours)
     }
     if (ours.get("marker"), theirs.get("marker")) == ("pentagram", "*"):
         series["marker"] = "pentagram"  # Matplotlib's star has five points
@@ -81,6 +81,14 @@ def _series(ours: Any, theirs: View) -> View:
         if np.diff(ours[side]).item() * np.diff(series[side]).item() < 0:
             series |= {side: series[side][::-1], "values": np.flip(series["values"], axis)}
     return series
+
+
+def _shows(name: str, value: Any, ours: View) -> bool:
+    """Whether something that only the port's series has makes it look different."""
+    if name in ("sizes", "shades"):
+        is_version1 = "steps" not in ours
+        return not is_version1 and np.unique(value).size > 1
+    return name in _USUAL and value != _USUAL[name]
 
 
 def _counted_from_one(ours: Any, image: View) -> View:

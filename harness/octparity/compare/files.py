@@ -3,14 +3,13 @@
 import re
 from collections.abc import Mapping
 from pathlib import PurePosixPath
-from typing import Literal
 
 import numpy as np
 
 from octparity.compare.kinds import describe_original
 from octparity.compare.rules import Scope, file_steps
 from octparity.compare.structure import Comparison
-from octparity.compare.verdict import Difference, Evidence, Path, Verdict, spell
+from octparity.compare.verdict import Difference, DifferenceKind, Evidence, Path, Verdict, spell
 from octparity.errors import CannotCarry
 
 # No two programs draw the same pixels, so these only have to be there.
@@ -37,68 +36,75 @@ def compare_files(
             comparison.matched.update(inner.paths)
         if inner.rule.ignore and not inner.looks_inside:
             continue
-        file = _File(name, (None, f"files({name!r})", f"files[{name!r}]"), inner, verdict)
+        path = None, f"files({name!r})", f"files[{name!r}]"
+        place = expected.get(name), actual.get(name), path, inner, verdict
         if name in expected and name in actual:
-            file.compare(comparison, expected[name], actual[name])
+            _compare_file(comparison, name, expected[name], actual[name], path, inner, verdict)
         else:
             problem = "the port did not write it" if name in expected else "only the port wrote it"
-            file.differ("structure", problem, expected.get(name), actual.get(name))
+            _differ("structure", problem, *place)
 
 
-class _File:
-    def __init__(self, name: str, path: Path, scope: Scope, verdict: Verdict) -> None:
-        self._name, self._path, self._scope, self._verdict = name, path, scope, verdict
-
-    def compare(self, comparison: Comparison, ours: bytes, theirs: bytes) -> None:
-        place = self._path, self._scope, self._verdict
-        suffix = PurePosixPath(self._name).suffix.lower()
-        if suffix == ".mat" and (_is_binary(ours) or ours.startswith(b"# Created by Octave")):
-            self._variables(comparison, ours, theirs)
-        elif self._scope.rule.check:
-            comparison.add_checked(ours, theirs, *place)
-        elif suffix in _PICTURES:
-            self._verdict.compared += 1
-            self._verdict.note(f"{self._name} is a picture, so only its presence was checked")
-            if ours and not theirs:
-                self.differ("values", "the port's picture is empty", ours, theirs)
-        elif ours == theirs:
-            self._verdict.compared += 1
-        elif suffix in _BINARY or _is_binary(ours) or _is_binary(theirs):
-            self._bytes(ours, theirs)
-        else:
-            self._verdict.compared += 1
-            texts = (side.decode(errors="surrogateescape") for side in (ours, theirs))
-            comparison.add_text(next(texts), next(texts), *place)
-
-    def _variables(self, comparison: Comparison, ours: bytes, theirs: bytes) -> None:
-        from octparity.values.matfile import parse_mat
-
-        sides = []
-        for side, content in (("original", ours), ("port", theirs)):
-            try:
-                sides.append(parse_mat(content))
-            except CannotCarry as error:
-                problem = f"the {side}'s file cannot be read: {error}"
-                return self.differ("values" if sides else "unreadable", problem, ours, theirs)
-        return comparison.add(sides[0], sides[1], self._path, self._scope, self._verdict)
-
-    def _bytes(self, ours: bytes, theirs: bytes) -> None:
-        shared = min(len(ours), len(theirs))
-        unequal = np.frombuffer(ours, np.uint8, shared) != np.frombuffer(theirs, np.uint8, shared)
-        at = int(unequal.argmax()) if unequal.any() else shared
-        self.differ("values", f"the files differ from byte {at + 1:,} on", ours, theirs)
-
-    def differ(
-        self,
-        kind: Literal["structure", "values", "unreadable"],
-        problem: str,
-        ours: bytes | None,
-        theirs: bytes | None,
-    ) -> None:
-        sides = ["no file" if side is None else describe_original(side) for side in (ours, theirs)]
-        difference = Difference(kind, *spell(self._path), problem, sides[0], sides[1])
-        self._verdict.add(difference, Evidence(ours, theirs, self._scope))
+def _compare_file(
+    comparison: Comparison,
+    name: str,
+    ours: bytes,
+    theirs: bytes,
+    path: Path,
+    scope: Scope,
+    verdict: Verdict,
+) -> None:
+    place, suffix = (ours, theirs, path, scope, verdict), PurePosixPath(name).suffix.lower()
+    if suffix == ".mat" and (_CONTROL.search(ours) or ours.startswith(b"# Created by Octave")):
+        return _compare_variables(comparison, *place)
+    if scope.rule.check:
+        return comparison.add_checked(*place)
+    verdict.compared += 1
+    if suffix in _PICTURES:
+        verdict.note(f"{name} is a picture, so only its presence was checked")
+        if ours and not theirs:
+            _differ("values", "the port's picture is empty", *place)
+    elif ours == theirs:
+        pass
+    elif suffix in _BINARY or _CONTROL.search(ours) or _CONTROL.search(theirs):
+        problem = f"the files differ from byte {_bytes_in_common(ours, theirs) + 1:,} on"
+        _differ("values", problem, *place)
+    else:
+        left, right = (side.decode(errors="surrogateescape") for side in (ours, theirs))
+        comparison.add_text(left, right, path, scope, verdict)
+    return None
 
 
-def _is_binary(content: bytes) -> bool:
-    return bool(_CONTROL.search(content))
+def _compare_variables(
+    comparison: Comparison, ours: bytes, theirs: bytes, path: Path, scope: Scope, verdict: Verdict
+) -> None:
+    from octparity.values.matfile import parse_mat
+
+    sides = []
+    for side, content in (("original", ours), ("port", theirs)):
+        try:
+            sides.append(parse_mat(content))
+        except CannotCarry as error:
+            kind: DifferenceKind = "values" if sides else "unreadable"
+            problem = f"the {side}'s file cannot be read: {error}"
+            return _differ(kind, problem, ours, theirs, path, scope, verdict)
+    return comparison.add(sides[0], sides[1], path, scope, verdict)
+
+
+def _bytes_in_common(ours: bytes, theirs: bytes) -> int:
+    shared = min(len(ours), len(theirs))
+    unequal = np.frombuffer(ours, np.uint8, shared) != np.frombuffer(theirs, np.uint8, shared)
+    return int(unequal.argmax()) if unequal.any() else shared
+
+
+def _differ(
+    kind: DifferenceKind,
+    problem: str,
+    ours: bytes | None,
+    theirs: bytes | None,
+    path: Path,
+    scope: Scope,
+    verdict: Verdict,
+) -> None:
+    left, right = ("no file" if one is None else describe_original(one) for one in (ours, theirs))
+    verdict.add(Difference(kind, *spell(path), problem, left, right), Evidence(ours, theirs, scope))

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from octparity.compare import noise, stamps
-from octparity.compare.kinds import brief
+from octparity.compare.leaf import NAMED_COLUMNS, Leaf, add_difference
 from octparity.compare.rules import Scope
 from octparity.compare.tolerance import (
     Errors,
+    Leaning,
     Tolerance,
     exact_errors,
     finite_magnitudes,
@@ -19,37 +20,14 @@ from octparity.compare.tolerance import (
     tolerance_for,
 )
 from octparity.compare.verdict import (
-    Difference,
-    Evidence,
-    Path,
     Verdict,
-    octave_index,
     spell,
-    subscripts,
 )
 from octparity.values.model import Array, Shape, is_sparse
 from octparity.values.nudge import NUDGES
 
 _BLOCK = 2**15  # elements measured at once: the temporaries stay in the processor's cache
 _SAMPLES = 5
-_NAMED_COLUMNS = 4
-_LISTED = 20  # differences written out for one case
-
-
-@dataclass(slots=True)
-class Leaf:
-    """Two arrays of matching shape, flattened column by column."""
-
-    verdict: Verdict
-    path: Path
-    scope: Scope
-    expected: Array
-    actual: Array
-    shape: Shape
-    python_shape: Shape
-    source: Any = None  # the array itself among the original's values
-    places: Array | None = None  # of each element, where the arrays are sparse
-
 
 # The original's answers to nudged inputs, by the id() of the array that they are instead of.
 Nudged = Mapping[int, Sequence[Any]]
@@ -117,7 +95,7 @@ def _block_errors(
         yield start, errors
 
 
-def _leaning(expected: Array, actual: Array, scope: Scope) -> noise.Leaning | None:
+def _leaning(expected: Array, actual: Array, scope: Scope) -> Leaning | None:
     exact, tolerance = _method(expected.dtype, actual.dtype, scope)
     found = [
         (start + np.flatnonzero(errors.leans), errors.absolute[errors.leans])
@@ -127,10 +105,10 @@ def _leaning(expected: Array, actual: Array, scope: Scope) -> noise.Leaning | No
     if not found:
         return None
     places, errors = map(np.concatenate, zip(*found, strict=True))
-    return noise.Leaning(expected, actual, places, errors, tolerance)
+    return Leaning(expected, actual, places, errors, tolerance)
 
 
-def _not_noise(leaning: noise.Leaning, nudged: Sequence[Array]) -> _Withdrawn:
+def _not_noise(leaning: Leaning, nudged: Sequence[Array]) -> _Withdrawn:
     with np.errstate(all="ignore"):
         wrong = ~noise.excused(leaning, nudged)
         places, used = leaning.places[wrong], leaning.used[wrong]
@@ -297,47 +275,14 @@ def _measure_alone(leaf: Leaf, withdrawn: list[_Withdrawn]) -> None:
         _record(leaf.verdict, *(float(column.max()) for column in _columns(errors)))
         wrong = np.flatnonzero(~(errors.used <= 1))
         count += wrong.size
-        if len(columns) <= _NAMED_COLUMNS:
+        if len(columns) <= NAMED_COLUMNS:
             places = wrong + start if leaf.places is None else leaf.places[wrong + start]
-            columns.update(np.unique(places // leaf.shape[0] + 1)[: _NAMED_COLUMNS + 1].tolist())
+            columns.update(np.unique(places // leaf.shape[0] + 1)[: NAMED_COLUMNS + 1].tolist())
         top = wrong[np.lexsort((-errors.absolute[wrong], -errors.used[wrong]))[:_SAMPLES]]
         worst += [(-errors.used[at], -errors.absolute[at], start + int(at)) for at in top]
     if count:
-        _describe(leaf, count, sorted(columns), [at for *_, at in sorted(worst)[:_SAMPLES]])
+        add_difference(leaf, count, sorted(columns), [at for *_, at in sorted(worst)[:_SAMPLES]])
         for some in withdrawn:
             if some.places.size == count:
                 name = spell(leaf.path)[0]
                 leaf.verdict.note(f"{name}: {some.reason}. If the error is harmless, set atol=")
-
-
-def _describe(leaf: Leaf, count: int, columns: list[int], worst: list[int]) -> None:
-    total = int(np.prod(leaf.shape, dtype=object))
-    samples = []
-    for at in worst if len(leaf.verdict.differences) < _LISTED else worst[:1]:
-        place = at if leaf.places is None else int(leaf.places[at])
-        octave = f"({octave_index(place, leaf.shape)})" if total > 1 else ""
-        python = f"[{subscripts(place, leaf.python_shape, 0)}]" if leaf.python_shape else ""
-        samples.append((octave, python, _number(leaf.expected[at]), _number(leaf.actual[at])))
-    path, python_path = spell(leaf.path)
-    octave, python, expected, actual = samples[0]
-    problem = "the values differ" if total == 1 else f"{count:,} of {total:,} values differ"
-    is_table = len(leaf.shape) == 2 and leaf.shape[0] > 1 and leaf.shape[1] > 2 * len(columns)
-    if is_table and count > 1 and len(columns) <= _NAMED_COLUMNS:
-        problem += f", all in column{'s' * (len(columns) > 1)} {', '.join(map(str, columns))}"
-    if leaf.scope.rule.one_based:
-        problem += ", after adding 1 to the port's indices"
-    if leaf.scope.rule.any_order and len(leaf.python_shape) > 1 and leaf.shape[0] == 1 < total:
-        problem += (
-            ". The port's one row is a table, whose columns are not free as a 1-D array's are"
-        )
-    difference = Difference(
-        "values", path + octave, python_path + python, problem, expected, actual, count, total
-    )
-    difference.samples = samples
-    shapes = (leaf.shape, leaf.python_shape) if leaf.places is None else ((-1,), (-1,))
-    sides = leaf.expected.reshape(shapes[0], order="F"), leaf.actual.reshape(shapes[1], order="F")
-    leaf.verdict.add(difference, Evidence(*sides, leaf.scope, leaf.source, leaf.places))
-
-
-def _number(value: Any) -> str:
-    return brief(value, 60) if isinstance(value, int) else str(value).strip("()")

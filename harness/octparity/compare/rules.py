@@ -74,7 +74,7 @@ def _given(rule: Rule) -> dict[str, Any]:
 class _Declared(NamedTuple):
     steps: Sequence[str]
     rule: Rule
-    path: str = ""  # as the suite spells it
+    path: str  # as the suite spells it
 
     @property
     def narrowness(self) -> tuple[int, int, int]:
@@ -106,18 +106,19 @@ class Scope:
 
     `rule` has the pair's tolerances filled in, and `own` has only what rules declared, which
     alone can relax integers. `paths` are those of the rules that name this very place.
+    `realigns` says that the port's arrays must be brought into the original's convention.
     """
 
     def __init__(
         self,
         base: Rule,
-        ahead: Sequence[tuple[Sequence[str], Rule] | _Declared] = (),
+        ahead: Sequence[_Declared] = (),
         integers_exact: bool = True,
         *,
         position: _Position | None = None,
     ) -> None:
         self._base, self._is_base_exact = base, integers_exact
-        self._ahead = [_Declared(*one) for one in ahead]
+        self._ahead = ahead
         self._position = position = position or _Position()
         self._inner: dict[str, Scope] = {}
         own, stopper = _combined(position.standing)
@@ -127,6 +128,7 @@ class Scope:
         self.renamed = position.renamed
         self.paths = [one.path for one in position.standing if len(one.steps) == position.depth]
         self.paths_ahead = [one.path for one in self._ahead]
+        self.realigns = bool(self.rule.one_based or self.rule.up_to_sign or self.rule.any_order)
         self.is_plain = not (self.paths or self.rule.ignore or self.rule.check)
         # Whether a rule further in takes something back from `ignore` or `check`.
         self.looks_inside = stopper is not None and any(_lifts(one, stopper) for one in self._ahead)
@@ -170,7 +172,7 @@ class Scope:
         return self._with(standing, ahead, self._position.depth, one_based=None)
 
     def _with(
-        self, standing: list[_Declared], ahead: list[_Declared], depth: int, **changes: Any
+        self, standing: list[_Declared], ahead: Sequence[_Declared], depth: int, **changes: Any
     ) -> "Scope":
         position = replace(self._position, standing=standing, depth=depth)
         return Scope(replace(self._base, **changes), ahead, self._is_base_exact, position=position)

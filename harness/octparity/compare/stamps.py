@@ -57,13 +57,23 @@ def late_shares(expected: Array, actual: Array, shape: Shape, tolerance: Toleran
     return shares.ravel("F")
 
 
-def _ticks(values: Array, errors: Array) -> Array:
+def may_be_date(value: float) -> bool:
+    """Whether a number is of the size of a date on one of the usual clocks."""
+    return any(first <= value <= last for first, last, _ in _CLOCKS)
+
+
+def is_ticks_late(value: float, error: float, slack: float) -> bool:
+    """Whether a date that is known to within `slack` is out by whole ticks of its clock."""
+    return may_be_date(value) and bool(_ticks(np.array(value), np.array(error), slack))
+
+
+def _ticks(values: Array, errors: Array, slack: float = 0) -> Array:
     """For a date that is out by a whole number of its clock's ticks, that number, and else 0."""
     ticks = np.zeros(values.shape)
     if values.dtype == float and np.any(values >= _CLOCKS[0][0]):
         for first, last, tick in _CLOCKS:
             counts = np.rint(errors / tick)
-            is_whole = np.abs(errors - counts * tick) <= _JITTER * np.spacing(values)
+            is_whole = np.abs(errors - counts * tick) <= _JITTER * np.spacing(values) + slack
             ticks = np.where(is_whole & (first <= values) & (values <= last), counts, ticks)
     return ticks
 

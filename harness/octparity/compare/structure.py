@@ -11,7 +11,8 @@ from octparity.compare import kinds
 from octparity.compare.exact import compare_chars, compare_times, differ
 from octparity.compare.fields import as_table, counterparts, fields_of, has_parts, key_name
 from octparity.compare.freedoms import align, match_items
-from octparity.compare.numbers import AskNudged, Leaf, measure
+from octparity.compare.leaf import Leaf
+from octparity.compare.numbers import AskNudged, measure
 from octparity.compare.rules import RENAMED, Scope
 from octparity.compare.text import compare_text
 from octparity.compare.verdict import Path, Verdict, spell
@@ -91,9 +92,9 @@ class Comparison:
         self, expected: Any, actual: Any, path: Path, scope: Scope, verdict: Verdict
     ) -> None:
         """Let the scope's `check` decide, on the two values as they are."""
-        if problem := self._objection(expected, actual, scope):
-            differ("values", problem, expected, actual, path, scope, verdict)
         verdict.compared += 1
+        if problem := _objection(expected, actual, scope):
+            differ("values", problem, expected, actual, path, scope, verdict)
 
     def _checked_value(
         self, expected: Any, actual: Any, path: Path, scope: Scope, verdict: Verdict
@@ -104,19 +105,9 @@ class Comparison:
             everyday = plain(snapshot(expected))
         except CannotCarry as error:
             return differ("unreadable", str(error), expected, actual, path, scope, verdict)
-        if problem := self._objection(everyday, actual, scope):
+        if problem := _objection(everyday, actual, scope):
             differ("values", problem, expected, actual, path, scope, verdict)
         return None
-
-    def _objection(self, expected: Any, actual: Any, scope: Scope) -> str:
-        assert scope.rule.check
-        try:
-            answer = scope.rule.check(expected, actual)
-        except (Exception, SystemExit) as error:
-            return f"the rule's check raised {error_text(error)}"
-        if isinstance(answer, bool | np.bool_) and answer:
-            return ""
-        return f"the rule's check returned {kinds.brief(answer)}, not True"
 
     def _match_inside(self, expected: Any, scope: Scope) -> None:
         """Note the rules that name parts of a value which is not walked."""
@@ -193,9 +184,8 @@ class Comparison:
         if expected.dtype != numbers.dtype:
             _note_classes(expected.dtype, numbers.dtype, path, verdict)
         if expected.size:
-            rule = scope.rule
-            if rule.one_based or rule.up_to_sign or rule.any_order:
-                is_table = bool(rule.any_order) and len(python_shape) == 2 and shape[0] == 1
+            if scope.realigns:
+                is_table = bool(scope.rule.any_order) and len(python_shape) == 2 and shape[0] == 1
                 numbers = align(expected, numbers.reshape(shape, order="F"), scope, is_table)
             flat = expected.ravel("F"), numbers.ravel("F")
             self._leaves.append(Leaf(verdict, path, scope, *flat, shape, python_shape, source))
@@ -204,7 +194,6 @@ class Comparison:
     def _sparse(
         self, expected: Any, actual: Any, path: Path, scope: Scope, verdict: Verdict
     ) -> None:
-        rule = scope.rule
         if is_sparse(expected) != is_sparse(actual):
             verdict.note(f"{spell(path)[0]} is sparse on one side only")
         other = actual if is_sparse(actual) else kinds.as_numbers(actual)
@@ -212,8 +201,7 @@ class Comparison:
             return differ("structure", "the kinds differ", expected, actual, path, scope, verdict)
         if not kinds.shapes_match(expected.shape, other.shape):
             return differ("shape", "the shapes differ", expected, other, path, scope, verdict)
-        has_freedom = rule.one_based or rule.up_to_sign or rule.any_order
-        if has_freedom or not (is_sparse(expected) and is_sparse(other)) or other.ndim != 2:
+        if scope.realigns or not (is_sparse(expected) and is_sparse(other)) or other.ndim != 2:
             return self._numbers(dense(expected), dense(other), path, scope, verdict, expected)
         verdict.compared += 1
         entries = [_entries(side) for side in (expected, other)]
@@ -320,6 +308,17 @@ class Comparison:
             return match_items(list(items.ravel("F")), list(theirs.ravel("F")), is_same)
         rows = match_items(list(items), list(theirs), is_same)
         return [row[column] for column in range(items.shape[1]) for row in rows]
+
+
+def _objection(expected: Any, actual: Any, scope: Scope) -> str:
+    assert scope.rule.check
+    try:
+        answer = scope.rule.check(expected, actual)
+    except (Exception, SystemExit) as error:
+        return f"the rule's check raised {error_text(error)}"
+    if isinstance(answer, bool | np.bool_) and answer:
+        return ""
+    return f"the rule's check returned {kinds.brief(answer)}, not True"
 
 
 def _is_same(scope: Scope, expected: Any, actual: Any) -> bool:

@@ -12,6 +12,7 @@ import numpy as np
 
 from octparity.compare.kinds import brief
 from octparity.compare.rules import Scope
+from octparity.compare.stamps import is_ticks_late, may_be_date
 from octparity.compare.tolerance import Tolerance, tolerance_for
 from octparity.compare.verdict import Difference, Evidence, Path, Verdict, spell
 
@@ -120,7 +121,8 @@ class _Original:
             if left.is_whole and right.is_whole:
                 if not self._counts_agree(left, right):
                     return left, right
-            elif not self._agree(float(left), float(right), -math.inf):
+            # Finding a column's precision is slow, and only a date may fail for knowing it.
+            elif may_be_date(float(left)) or not self._agree(float(left), float(right), -math.inf):
                 columns = columns or self._columns[_words(ours)]
                 if not self._agree(float(left), float(right), columns[place].last_place(left)):
                     return left, right
@@ -137,8 +139,14 @@ class _Original:
         if not (math.isfinite(left) and math.isfinite(right)):
             return left == right or (math.isnan(left) and math.isnan(right))
         half_unit: float = 0.5 * 10.0 ** min(last_place, 300)
-        allowed = half_unit + self._tolerance.atol + self._tolerance.rtol * abs(left)
-        return abs(left - right) <= allowed
+        tolerance, error = self._tolerance, abs(left - right)
+        if error <= half_unit + tolerance.atol:
+            return True
+        # As among the outputs, `rtol` lets neither a count nor a clock slip.
+        is_count = left.is_integer() and right.is_integer() and abs(left) < tolerance.whole_below
+        if is_count or (tolerance.is_default and is_ticks_late(left, error, 2 * half_unit)):
+            return False
+        return error <= half_unit + tolerance.atol + tolerance.rtol * abs(left)
 
 
 def _column(numbers: set[_Number], may_be_rounded: bool) -> _Column:

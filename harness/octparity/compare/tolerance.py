@@ -15,6 +15,8 @@ _NOISE = {np.dtype("float64"): (32, 256), np.dtype("float32"): (4, 32)}
 
 @dataclass(frozen=True, slots=True)
 class Tolerance:
+    """What floats of one class may differ by. The two noises are shares of the largest entry."""
+
     rtol: float
     atol: float
     noise: float
@@ -49,6 +51,24 @@ class Errors:
     ulps: Array
     used: Array
     leans: Array | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Leaning:
+    """The entries of a flat array that `Errors.leans` marks, and by how much they are out."""
+
+    expected: Array
+    actual: Array
+    places: Array
+    errors: Array
+    tolerance: Tolerance
+
+    @property
+    def used(self) -> Array:
+        """Each error as a share of what the entry's own size allows."""
+        sizes = finite_magnitudes(self.expected[self.places])
+        shares: Array = self.errors / (self.tolerance.atol + self.tolerance.rtol * sizes)
+        return shares
 
 
 def finite_magnitudes(values: Array) -> Array:

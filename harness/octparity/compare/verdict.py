@@ -8,6 +8,7 @@ from octparity.compare.rules import Scope
 # Paths are linked tuples, spelt out only when something differs. One is (parent, field), or
 # (parent, Octave's step, Python's step), or (parent, brackets, place, shape, Python's shape).
 Path = tuple[Any, ...]
+DifferenceKind = Literal["structure", "shape", "values", "unreadable"]
 
 
 @dataclass(slots=True)
@@ -18,7 +19,7 @@ class Difference:
     differ, and `samples` holds the worst few as (Octave index, Python index, original, port).
     """
 
-    kind: Literal["structure", "shape", "values", "unreadable"]
+    kind: DifferenceKind
     path: str
     python_path: str
     problem: str
@@ -42,6 +43,8 @@ class Evidence:
 
 @dataclass(slots=True)
 class Verdict:
+    """All that comparing one case found. `evidence` has an item for each of `differences`."""
+
     differences: list[Difference] = field(default_factory=list)
     evidence: list[Evidence] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -52,10 +55,12 @@ class Verdict:
     tolerance_used: float = 0.0
 
     def add(self, difference: Difference, evidence: Evidence) -> None:
+        """Add a difference, with the values behind it."""
         self.differences.append(difference)
         self.evidence.append(evidence)
 
     def note(self, text: str) -> None:
+        """Add a remark, once."""
         if text not in self.notes:
             self.notes.append(text)
 
@@ -70,6 +75,7 @@ def subscripts(place: int, shape: tuple[int, ...], start: int) -> str:
 
 
 def octave_index(place: int, shape: tuple[int, ...]) -> str:
+    """An element's index as Octave's users write it: one number in a vector."""
     is_vector = len(shape) == 1 or (len(shape) == 2 and 1 in shape)
     return str(place + 1) if is_vector else subscripts(place, shape, 1)
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import replace
 
+from octparity.compare.leaf import LISTED
 from octparity.compare.verdict import Verdict
 from octparity.results import CaseResult, Status
 from octparity.suite.cases import Case
@@ -11,7 +12,6 @@ from octparity.suite.pair import Pair
 from octparity.values.observation import Observation, Problem
 
 BEFORE_A_REFUSAL = ("files", "printed")  # the channels that outlast an error
-_LISTED = 20
 _NO_ANSWER = {
     "not-carried": "an argument cannot be passed to Octave",
     "not-recorded": "there is no usable recording",
@@ -64,7 +64,7 @@ def result_of(verdict: Verdict, suite: str = "", pair: str = "", id: str = "") -
     measures = verdict.max_abs, verdict.max_rel, verdict.max_ulp, verdict.tolerance_used
     result = CaseResult(suite, pair, id, "pass", "", *measures, (), verdict.notes or ())
     if differences := verdict.differences:
-        result.differences = differences[:_LISTED]
+        result.differences = differences[:LISTED]
         first = next((one for one in differences if one.kind != "unreadable"), differences[0])
         result.status = "error" if first.kind == "unreadable" else "fail"
         result.message = f"{first.path}: {first.problem}" if first.path else first.problem

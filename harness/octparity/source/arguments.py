@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from octparity.source.declarations import Declaration, declaration, refusal
-from octparity.source.edits import Edit, quoted
+from octparity.source.edits import Edit, continued, quoted
 from octparity.source.lexer import closing
 from octparity.source.mfile import MFile
 from octparity.source.strings import edits_for_string
@@ -111,8 +111,8 @@ def _gathering(function: Function) -> Iterator[Edit]:
     first = next((at for at, token in enumerate(tokens) if token.text == "("), None)
     if first is not None:
         last = tokens[closing(tokens, first)]
-        continued = " ...\n" * (last.line - tokens[first].line)
-        yield Edit(tokens[first].end, last.start, ", ".join(inputs_in_copy(function)) + continued)
+        inputs = ", ".join(inputs_in_copy(function)) + continued(tokens[first], last)
+        yield Edit(tokens[first].end, last.start, inputs)
     yield from _uses_of_nargin(function)
 
 

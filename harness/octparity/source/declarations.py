@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from octparity.source.edits import Edit, quoted
-from octparity.source.lexer import Token, closing, items, joined
+from octparity.source.edits import Edit, continued, quoted
+from octparity.source.lexer import Token, closing, items, joined, text_at
 from octparity.source.syntax import Statement, dotted_name
 
 # Octave has these, but they take text and complex numbers, and give no identifier.
@@ -75,9 +75,8 @@ class Declaration:
         """Put code in place of all but the default value, which stays on its own lines."""
         assert self.sign
         tokens = self.statement.tokens
-        continued = " ...\n" * (self.sign.line - tokens[0].line)
         return [
-            Edit(tokens[0].start, self.sign.end, before + continued),
+            Edit(tokens[0].start, self.sign.end, before + continued(tokens[0], self.sign)),
             Edit(tokens[-1].end, self.statement.after, after),
         ]
 
@@ -91,23 +90,19 @@ class Declaration:
 def declaration(statement: Statement) -> Declaration:
     """Read a line of an `arguments` or `properties` block."""
     tokens = statement.tokens
-
-    def text_at(index: int) -> str:
-        return tokens[index].text if index < len(tokens) else ""
-
     name, at = dotted_name(tokens, 0)
-    if text_at(at) == ".":  # `options.?Class` takes its names from a class's properties
+    if text_at(tokens, at) == ".":  # `options.?Class` takes its names from a class's properties
         return Declaration(statement, joined(tokens), (), "", (), None, is_understood=False)
     size: tuple[str, ...] = ()
-    if text_at(at) == "(":
+    if text_at(tokens, at) == "(":
         size = tuple(joined(item).replace(":", "NaN") for item in items(tokens, at))
         at = closing(tokens, at) + 1
-    at += text_at(at) == "@"  # the older way to give a property's class
+    at += text_at(tokens, at) == "@"  # the older way to give a property's class
     class_name = ""
     if at < len(tokens) and tokens[at].kind == "name":
         class_name, at = dotted_name(tokens, at)
     validators: list[list[Token]] = []
-    if text_at(at) == "{":
+    if text_at(tokens, at) == "{":
         end = closing(tokens, at)
         for token in tokens[at + 1 : end]:
             if token.depth == 1 and token.kind == "name":
@@ -115,7 +110,7 @@ def declaration(statement: Statement) -> Declaration:
             elif validators and (token.depth > 1 or token.text not in (",", ";", "\n")):
                 validators[-1].append(token)
         at = end + 1
-    sign = tokens[at] if text_at(at) == "=" else None
+    sign = tokens[at] if text_at(tokens, at) == "=" else None
     is_understood = bool(sign) or at >= len(tokens)
     return Declaration(statement, name, size, class_name, tuple(validators), sign, is_understood)
 

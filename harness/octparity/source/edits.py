@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from octparity.source.lexer import Token
 from octparity.source.mfile import MFile
 
 
@@ -28,6 +29,11 @@ def edited(source: MFile, edits: Iterable[Edit]) -> bytes:
             pieces += [source.text[at:start], code, "\n" * spare_lines]
             at = end
     return ("".join(pieces) + source.text[at:]).encode("utf-8", "surrogateescape")
+
+
+def continued(first: Token, last: Token) -> str:
+    """Continuations for the line ends between two tokens, for an edit inside a statement."""
+    return " ...\n" * (last.line - first.line)
 
 
 def quoted(text: str) -> str:

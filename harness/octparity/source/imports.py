@@ -18,8 +18,15 @@ def _imports(source: MFile) -> list[Statement]:
     ]
 
 
+def _imported(source: MFile, statement: Statement) -> dict[str, str] | None:
+    """The full name of each short name in an `import`, or None if a package is not found."""
+    members = [_members(source, word.text) for word in statement.tokens[1:]]
+    if None in members:
+        return None
+    return {name.rpartition(".")[2]: name for some in members for name in some or ()}
+
+
 def _members(source: MFile, word: str) -> list[str] | None:
-    """The full names that one word of an `import` gives, or None if its package is not found."""
     if not word.endswith(".*"):
         return [word]
     if word.startswith(FRAMEWORK):
@@ -35,30 +42,20 @@ def _members(source: MFile, word: str) -> list[str] | None:
 
 def full_names(source: MFile) -> dict[str, str]:
     """The full name of each short name that the file imports."""
-    return {
-        name.rpartition(".")[2]: name
-        for statement in _imports(source)
-        for word in statement.tokens[1:]
-        for name in _members(source, word.text) or ()
-    }
+    found = (_imported(source, statement) or {} for statement in _imports(source))
+    return {short: full for names in found for short, full in names.items()}
 
 
 def import_edits(source: MFile) -> Iterator[Edit]:
     """Remove each `import` that can be followed, and spell out the names that it gave."""
     for statement in _imports(source):
-        words = [word.text for word in statement.tokens[1:]]
-        if any(_members(source, word) is None for word in words):
+        if (names := _imported(source, statement)) is None:
             continue
         yield Edit(statement.tokens[0].start, statement.tokens[-1].end, "")
-        names = {
-            name.rpartition(".")[2]: name
-            for word in words
-            for name in _members(source, word) or ()
-            if not name.startswith(FRAMEWORK)
-        }
         for call in source.call_sites:
-            if call.token.text in names and _is_in_scope(call.statement, statement):
-                yield Edit(call.token.start, call.token.end, names[call.token.text])
+            full = names.get(call.token.text)
+            if full and not full.startswith(FRAMEWORK) and _is_in_scope(call.statement, statement):
+                yield Edit(call.token.start, call.token.end, full)
 
 
 def _is_in_scope(user: Statement, importer: Statement) -> bool:

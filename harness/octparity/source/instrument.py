@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 
 from octparity.source import guards, matlab_tests, stand_ins
 from octparity.source.arguments import argument_edits, output_checks
-from octparity.source.edits import Edit, edited
+from octparity.source.edits import Edit, continued, edited
 from octparity.source.imports import import_edits
 from octparity.source.mfile import MFile
 from octparity.source.properties import property_edits, setter_checks
@@ -144,8 +144,8 @@ def _insertions(
         if code and statement.kind == "elseif":
             # Nothing can stand before `elseif`, so it becomes an `if` inside an `else`.
             condition = statement.tokens[:2][-1]
-            continued = "...\n" * (condition.line - first.line)
-            yield Edit(first.start, condition.start, f"else, {code}if {continued}")
+            code = f"else, {code}if {continued(first, condition)}"
+            yield Edit(first.start, condition.start, code)
         elif code:
             yield Edit(first.start, first.start, code)
         code = after.get(statement, "")

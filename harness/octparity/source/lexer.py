@@ -275,6 +275,16 @@ def string_value(token: Token) -> str:
     return token.text[1:].removesuffix(quote).replace(quote * 2, quote)
 
 
+def text_at(tokens: list[Token], index: int) -> str:
+    """The text of a token, or nothing beyond either end."""
+    return tokens[index].text if 0 <= index < len(tokens) else ""
+
+
+def assigning(tokens: list[Token]) -> int | None:
+    """The index of the first `=` outside all brackets."""
+    return next((at for at, one in enumerate(tokens) if one.text == "=" and not one.depth), None)
+
+
 def closing(tokens: list[Token], index: int) -> int:
     """The index of the bracket that closes the one at `index`, or the last index if none does."""
     depth = tokens[index].depth

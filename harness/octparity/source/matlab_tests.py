@@ -6,7 +6,7 @@ Only the calls that their bodies make are wanted, so nothing that they verify is
 import re
 from collections.abc import Iterator
 
-from octparity.source.edits import Edit, quoted
+from octparity.source.edits import Edit, continued, quoted
 from octparity.source.imports import FRAMEWORK, full_names
 from octparity.source.lexer import closing
 from octparity.source.mfile import MFile
@@ -115,5 +115,4 @@ def _without_attributes(block: Block) -> Iterator[Edit]:
     tokens = block.head.tokens
     if block.attributes:
         last = tokens[closing(tokens, 1)]
-        continued = " ...\n" * (last.line - tokens[1].line)
-        yield Edit(tokens[1].start, last.end, continued)
+        yield Edit(tokens[1].start, last.end, continued(tokens[1], last))

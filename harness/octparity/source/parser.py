@@ -5,7 +5,7 @@ Expressions stay as tokens. Nothing here raises: Octave reports a file that is n
 
 from dataclasses import dataclass
 
-from octparity.source.lexer import CLOSERS, Lexer, Token, closing, items, joined
+from octparity.source.lexer import CLOSERS, Lexer, Token, assigning, closing, items, joined
 from octparity.source.syntax import (
     ASSIGNING,
     Block,
@@ -106,8 +106,7 @@ def _kind(tokens: list[Token], inside: str, may_declare_arguments: bool) -> str:
 
 
 def _signature(tokens: list[Token]) -> tuple[str, tuple[str, ...], tuple[str, ...]]:
-    signs = (at for at, token in enumerate(tokens) if token.text == "=" and not token.depth)
-    sign = next(signs, 0)
+    sign = assigning(tokens) or 0
     outputs = tuple(token.text for token in tokens[1:sign] if token.kind == "name")
     name, after = dotted_name(tokens, sign + 1)
     has_inputs = after < len(tokens) and tokens[after].text == "("
@@ -130,7 +129,7 @@ def class_of(parsed: Parsed) -> Class | None:
         dotted_name(tokens, at)[0] for at in range(first, len(tokens)) if tokens[at].kind == "name"
     ]
     properties = tuple(
-        Property(line.tokens[0].text, line.line, default_of(line), block.attributes)
+        Property(line.tokens[0].text, line.line, _default_of(line), block.attributes)
         for block in parsed.blocks
         if block.kind == "properties"
         for line in block.statements
@@ -139,8 +138,6 @@ def class_of(parsed: Parsed) -> Class | None:
     return Class("".join(names[:1]), tokens[0].line, tuple(names[1:]), properties, methods)
 
 
-def default_of(declaration: Statement) -> str:
-    """The code after a declaration's `=`, or nothing."""
-    tokens = declaration.tokens
-    signs = (at for at, token in enumerate(tokens) if token.text == "=" and not token.depth)
-    return joined(tokens[next(signs, len(tokens)) + 1 :])
+def _default_of(declaration: Statement) -> str:
+    sign = assigning(declaration.tokens)
+    return "" if sign is None else joined(declaration.tokens[sign + 1 :])

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from octparity.source.declarations import Declaration
 from octparity.source.edits import Edit
-from octparity.source.lexer import Token, closing
+from octparity.source.lexer import Token, closing, text_at
 from octparity.source.mfile import MFile
 from octparity.source.syntax import Function, Statement, dotted_name
 
@@ -48,16 +48,12 @@ def edits_for_string(function: Function, declared: Declaration) -> list[Edit] | 
     return None if holder in function.outputs else edits
 
 
-def _text_at(tokens: list[Token], index: int) -> str:
-    return tokens[index].text if 0 <= index < len(tokens) else ""
-
-
 def _comparison(tokens: list[Token], at: int, after: int) -> list[Edit]:
     """`name == "text"` as a call of `strcmp`."""
-    sign = _text_at(tokens, after)
+    sign = text_at(tokens, after)
     if sign not in ("==", "~=") or after + 1 == len(tokens) or tokens[after + 1].kind != "string":
         return []
-    sides = {_text_at(tokens, at - 1), _text_at(tokens, after + 2)} - {"(", ")"}
+    sides = {text_at(tokens, at - 1), text_at(tokens, after + 2)} - {"(", ")"}
     if not sides <= _SIDES_OF_A_COMPARISON:
         return []
     start, end = tokens[at].start, tokens[after + 1].end
@@ -72,12 +68,12 @@ def _takes_either(statement: Statement, at: int, after: int) -> bool:
     tokens = statement.tokens
     if statement.kind == "switch" and (at, after) == (1, len(tokens)):
         return True
-    if _text_at(tokens, at - 1) not in ("(", ",") or _text_at(tokens, after) not in (")", ","):
+    if text_at(tokens, at - 1) not in ("(", ",") or text_at(tokens, after) not in (")", ","):
         return False
     bracket = _bracket_around(tokens, at)
     if bracket is None or tokens[bracket].text != "(":
         return False
-    callee = _text_at(tokens, bracket - 1)
+    callee = text_at(tokens, bracket - 1)
     end = closing(tokens, bracket) + 1
     if callee == "switch":
         return end == len(tokens)
@@ -116,9 +112,9 @@ def read_differently(source: MFile) -> Iterator[tuple[Statement, str]]:
 
 
 def _difference(tokens: list[Token], at: int, brackets: list[int]) -> str:
-    before, after = _text_at(tokens, at - 1), _text_at(tokens, at + 1)
+    before, after = text_at(tokens, at - 1), text_at(tokens, at + 1)
     bracket = tokens[brackets[-1]].text if brackets else ""
-    callee = _text_at(tokens, brackets[-1] - 1) if bracket == "(" else ""
+    callee = text_at(tokens, brackets[-1] - 1) if bracket == "(" else ""
     if {before, after} & _OPERATORS:
         return "comparison" if {before, after} & {"==", "~=", "!="} else "arithmetic"
     if bracket == "[":

@@ -15,8 +15,8 @@ from octparity.values.model import (
     Map,
     Object,
     Opaque,
-    StructArray,
     Table,
+    contents,
     is_pandas,
     is_sparse,
     object_array,
@@ -47,12 +47,7 @@ def with_objects(variables: dict[str, Any], path: Path) -> dict[str, Any]:
 
 
 def _has_object(value: Any) -> bool:
-    value = value.items if isinstance(value, StructArray) else value
-    if isinstance(value, np.ndarray) and value.dtype == object:
-        return any(map(_has_object, value.flat))
-    if isinstance(value, dict):
-        return any(map(_has_object, value.values()))
-    return isinstance(value, UnreadObject)
+    return isinstance(value, UnreadObject) or any(map(_has_object, contents(value).values()))
 
 
 def _converted(value: Any, depth: int) -> Any:

@@ -17,7 +17,7 @@
 """
 
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -47,6 +47,7 @@ class Chars:
     codes: NDArray[np.uint8]
 
     def rows(self) -> list[str]:
+        """Each row as text, in which stray bytes survive as escapes."""
         return [line.tobytes("F").decode(errors="surrogateescape") for line in self.codes]
 
 
@@ -184,16 +185,32 @@ def struct_value(fields: Iterable[str], items: list[dict[str, Any]], shape: Shap
     return items[0] if shape == (1, 1) else StructArray(tuple(fields), object_array(items, shape))
 
 
+def contents(value: Any) -> Mapping[Any, Any]:
+    """The values directly inside one, by their names or places."""
+    if isinstance(value, StructArray | Map):
+        value = value.items
+    if isinstance(value, Object):
+        value = value.properties
+    if isinstance(value, np.ndarray) and value.dtype.kind == "O":
+        return dict(enumerate(value.flat))
+    if isinstance(value, list | tuple):
+        return dict(enumerate(value))
+    return value if isinstance(value, dict) else {}
+
+
 def is_sparse(value: Any) -> bool:
+    """Whether it is one of SciPy's sparse arrays or matrices."""
     # Importing SciPy is slow, and no value can be sparse until someone else has done so.
     sparse = sys.modules.get("scipy.sparse")
     return sparse is not None and bool(sparse.issparse(value))
 
 
 def dense(value: Any) -> Any:
+    """A sparse value as an `ndarray`, and any other as it is."""
     return value.toarray() if is_sparse(value) else value
 
 
 def is_pandas(value: Any, name: str) -> bool:
+    """Whether it is of pandas' class of this name. This does not import pandas."""
     pandas = sys.modules.get("pandas")
     return pandas is not None and isinstance(value, getattr(pandas, name))

@@ -4,12 +4,12 @@ Whole numbers may be counts or indices, and stay as they are. A value's step dep
 alone, so equal values stay equal, and a symmetric or Hermitian matrix stays so.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
-from octparity.values.model import Array, Map, Object, StructArray, is_sparse, object_array
+from octparity.values.model import Array, Map, StructArray, contents, is_sparse, object_array
 
 NUDGES = 4  # numbered from 1; each pair of them goes opposite ways
 _FEWEST_ULPS, _MOST_ULPS = 3, 16
@@ -36,36 +36,28 @@ def can_nudge(arguments: Sequence[Any]) -> bool:
 
 def float_arrays(value: Any) -> Iterator[Any]:
     """Each dense or sparse array of floats inside one of Octave's values."""
-    if (isinstance(value, np.ndarray) and value.dtype.kind != "O") or is_sparse(value):
+    if _is_numeric(value):
         if value.dtype.kind in "fc":
             yield value
     else:
-        for item in _contents(value).values():
+        for item in contents(value).values():
             yield from float_arrays(item)
 
 
 def matching_arrays(value: Any, other: Any) -> Iterator[tuple[Any, Any]]:
     """Each array of floats in `value`, with the one of its shape at the same place in `other`."""
-    if (isinstance(value, np.ndarray) and value.dtype.kind != "O") or is_sparse(value):
+    if _is_numeric(value):
         is_like = type(other) is type(value) and other.shape == value.shape
         if is_like and value.dtype.kind in "fc" and other.dtype.kind in "fc":
             yield value, other
     else:
-        theirs = _contents(other)
-        for key, item in _contents(value).items():
+        theirs = contents(other)
+        for key, item in contents(value).items():
             yield from matching_arrays(item, theirs.get(key))
 
 
-def _contents(value: Any) -> Mapping[Any, Any]:
-    if isinstance(value, StructArray | Map):
-        value = value.items
-    if isinstance(value, Object):
-        value = value.properties
-    if isinstance(value, np.ndarray) and value.dtype.kind == "O":
-        return dict(enumerate(value.flat))
-    if isinstance(value, list | tuple):
-        return dict(enumerate(value))
-    return value if isinstance(value, dict) else {}
+def _is_numeric(value: Any) -> bool:
+    return (isinstance(value, np.ndarray) and value.dtype.kind != "O") or is_sparse(value)
 
 
 def _nudged(value: Any, nudge: int, as_single: bool) -> Any:

@@ -47,7 +47,7 @@ def _source(value: Any) -> str:
     if isinstance(value, np.ndarray):
         return _array(value)
     if isinstance(value, np.generic) and not isinstance(value, float | str):
-        return f"np.{value.dtype.name}({_source(value.item())})"
+        return f"{_class_source(value.dtype)}({_source(value.item())})"
     if isinstance(value, float):
         text = repr(float(value))
         return _SPECIAL.get(text, text)
@@ -87,7 +87,12 @@ def _array(array: Array) -> str:
     if array.size > _MOST_ELEMENTS:
         return f"<{array.dtype} array of shape {array.shape}>"
     implied = array.dtype in (float, complex, bool, np.int64) or array.dtype.kind == "U"
-    name = "object" if array.dtype == object else f"np.{array.dtype.name}"
+    name = _class_source(array.dtype)
     if array.size == 0:
         return f"np.empty({array.shape}{'' if array.dtype == float else f', dtype={name}'})"
     return f"np.array({_source(array.tolist())}{'' if implied else f', dtype={name}'})"
+
+
+def _class_source(dtype: np.dtype[Any]) -> str:
+    """NumPy 1 has no `np.bool`, and no NumPy has `np.str32`."""
+    return {"O": "object", "b": "np.bool_", "U": "str"}.get(dtype.kind, f"np.{dtype.name}")

@@ -92,6 +92,7 @@ class Converter:
         return {EXPRESSION: expression.source}
 
     def convert(self, value: Any, depth: int = 0) -> Any:
+        """One value, `depth` levels inside an argument. Raises CannotCarry."""
         kind = type(value)
         if kind is np.ndarray:
             return self._array(value, depth)
@@ -100,7 +101,7 @@ class Converter:
         if isinstance(value, str):
             return self._text(value)
         if isinstance(value, int):
-            return self.integer(int(value))
+            return self._integer(int(value))
         if depth >= MAX_DEPTH:
             raise CannotCarry(f"it is nested more than {MAX_DEPTH} deep. Flatten it")
         if kind is dict:
@@ -109,15 +110,15 @@ class Converter:
             return self._cell(value, (1, len(value)) if value else (0, 0), depth)
         return self._other(value, depth)
 
-    def integer(self, value: int) -> Array:
+    def _integer(self, value: int) -> Array:
         if value.bit_length() > 1023 or int(float(value)) != value:
             raise CannotCarry(_INEXACT.format(safe_repr(value, 60)))
         return np.array(float(value), ndmin=2)
 
-    def int64_array(self, values: Array) -> Array:
+    def _int64_array(self, values: Array) -> Array:
         doubles = values.astype(float)
         for large in values[np.abs(doubles) >= 2**53].tolist():
-            self.integer(large)
+            self._integer(large)
         return doubles
 
     def _other(self, value: Any, depth: int) -> Any:
@@ -201,7 +202,7 @@ class Converter:
         if not dtype.isnative:
             return self._array(array.astype(dtype.newbyteorder("=")), depth)
         if dtype == np.int64:
-            return self._shaped(self.int64_array(array))
+            return self._shaped(self._int64_array(array))
         if dtype.kind == "O":
             shaped = self._shaped(array)
             return self._cell(shaped.ravel(order="F"), shaped.shape, depth)
@@ -259,7 +260,7 @@ class Converter:
                 if not isinstance(key, str if key_type == "char" else int | float | np.number):
                     raise CannotCarry("a Map's keys are all text or all numbers")
                 if key_type == "double" and isinstance(key, int):
-                    self.integer(key)
+                    self._integer(key)
                 converted[key] = self.convert(item, depth + 1)
             except CannotCarry as error:
                 raise error.inside(f"({key!r})") from None
@@ -275,7 +276,7 @@ class Converter:
         matrix.sum_duplicates()
         matrix.eliminate_zeros()
         if matrix.dtype == np.int64:
-            matrix.data = self.int64_array(matrix.data).astype(float)
+            matrix.data = self._int64_array(matrix.data).astype(float)
         if matrix.dtype.name not in ("float64", "complex128", "bool"):
             raise CannotCarry(
                 f"Octave's sparse matrices are double or logical, not {matrix.dtype}. "
@@ -296,6 +297,7 @@ class ExpectedValues(Converter):
         self.vector_shape = (-1,)
 
     def convert(self, value: Any, depth: int = 0) -> Any:
+        """Lists of numbers become arrays, and what only a .mat file holds stays as it is."""
         if isinstance(value, Fraction):
             return np.array(float(value), ndmin=2)
         is_times = isinstance(value, np.ndarray) and value.dtype.kind in "Mm"
@@ -305,15 +307,16 @@ class ExpectedValues(Converter):
             return super().convert(numbers, depth)
         return super().convert(value, depth)
 
-    def integer(self, value: int) -> Array:
+    def _integer(self, value: int) -> Array:
         exact = np.array(value, ndmin=2)
-        return super().integer(value) if exact.dtype == object else exact
+        return super()._integer(value) if exact.dtype == object else exact
 
-    def int64_array(self, values: Array) -> Array:
+    def _int64_array(self, values: Array) -> Array:
         return values
 
 
 def true_int64(wrapped: Int64) -> Array:
+    """The array that an `Int64` stands for."""
     values = np.asarray(wrapped.value)
     if values.size and not np.can_cast(values.dtype, np.int64):
         raise CannotCarry("Int64 takes whole numbers from -2**63 to 2**63 - 1")
