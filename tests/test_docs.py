@@ -30,12 +30,11 @@ def test_the_examples(name, write):
             edit(Path(file[1]), block)
         elif file:
             write(file[1], block)
+        elif block.startswith("import marks\n"):  # the suite that the guide says `init` wrote
+            assert block in Path("parity_marks.py").read_text("utf-8")
         elif language == "console":
             for command, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", block, re.M):
                 run(command, shown)
-    if name == "guide.md":
-        suite = re.search(r"```python\n(import marks\n.*?)```", TEXT[name], re.S)[1]
-        assert suite.partition("calls =")[2] in Path("parity_marks.py").read_text("utf-8")
 
 
 def edit(file, diff):
