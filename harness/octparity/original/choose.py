@@ -3,9 +3,7 @@
 from pathlib import Path
 
 from octparity.original.octave.link import Link
-from octparity.original.octave.live import Live
 from octparity.original.protocol import Original
-from octparity.original.recording.movement import MovementCheck
 from octparity.original.recording.replay import Replay
 from octparity.runner.options import Options
 
@@ -16,6 +14,8 @@ def original_for(options: Options, scratch: Path, link: Link | None) -> Original
     search = None if asked == usual else asked
     if options.mode == "replay":
         return Replay(search)
+    from octparity.original.recording.movement import MovementCheck
+
     live = MovementCheck(_program(options, scratch, link))
     if options.mode != "record":
         return live
@@ -26,6 +26,8 @@ def original_for(options: Options, scratch: Path, link: Link | None) -> Original
 
 def _program(options: Options, scratch: Path, link: Link | None) -> Original:
     if not options.uses_matlab:
+        from octparity.original.octave.live import Live
+
         return Live(options, scratch, link)
     from octparity.original.matlab.live import Matlab
 

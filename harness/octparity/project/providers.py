@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from octparity.errors import SetupError
+from octparity.original.function_names import function_names
 from octparity.original.protocol import Original, observe, request_for
 from octparity.suite.cases import Case
 from octparity.suite.pair import Pair
@@ -22,7 +23,7 @@ def providers(names: Iterable[str], original: Original) -> dict[str, str]:
     wanted = sorted(set(names))
     if wanted and original.is_live and (answers := _asked(wanted, original)):
         return {name: answer for name, answer in zip(wanted, answers, strict=True) if answer}
-    known = set((_HERE / "octave_functions.txt").read_text("ascii").split())
+    known = set[str]().union(*function_names())
     known.update(file.stem for file in (_HERE.parent / "original/octave/m").rglob("*.m"))
     return dict.fromkeys(known.intersection(wanted), OCTAVE)
 

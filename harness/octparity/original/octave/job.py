@@ -41,6 +41,7 @@ _LEAVES_STATE = frozenset(
     "eval evalc feval str2func run addpath cd chdir".split()
 )
 _MOST_SUSPECTS = 200  # past which it is quicker to ask for all that Octave has loaded
+_MOST_ASKED_BY_NAME = 2500  # the same, where each is asked about once for a whole request
 
 # Current folders that Octave found to hold a file with the name of one of its own functions.
 hides_octaves: WeakSet[Folder] = WeakSet()
@@ -117,6 +118,7 @@ def place_for(job: Job) -> dict[str, Any]:
         "mirrors": list(map(str, used.values())),
         "folder_names": " ".join(map(_names_in, on_path)).strip(),
         "cwd_names": "" if is_bare or location.cwd in location.folders else _names_in(in_cwd),
+        "callable": _callable_names(tuple(job.folders())),
     }
 
 
@@ -243,6 +245,19 @@ def _names_in(folder: Folder) -> str:
     if folder not in _names:
         _names[folder] = " ".join(sorted(folder.names))
     return _names[folder]
+
+
+@lru_cache(maxsize=8)
+def _callable_names(folders: tuple[Folder, ...]) -> str:
+    """Of all the user's files that can run while the path stays as it is, for octparity_loaded.m.
+
+    There are none where Octave should be asked for all that it has loaded.
+    """
+    files = [name for folder in folders for name in folder.stamps]
+    is_open = any((folder.path / "PKG_ADD").exists() for folder in folders)  # it may add folders
+    if is_open or len(files) > _MOST_ASKED_BY_NAME or any(f"{os.sep}+" in one for one in files):
+        return ""
+    return " ".join(sorted({file.stem for folder in folders for file in folder.files}))
 
 
 def _surprises_in(folder: Folder) -> list[Path]:

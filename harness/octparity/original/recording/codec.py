@@ -45,6 +45,7 @@ def _base64(data: bytes) -> str:
 
 
 def encode_text(text: str) -> Any:
+    """Text as it is, unless it holds stray bytes."""
     try:
         text.encode()
     except UnicodeEncodeError:

@@ -4,16 +4,16 @@ import os
 import time
 from collections.abc import Collection, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
 from octparity.files import shown
+from octparity.original.function_names import function_names
 from octparity.original.location import files_named_in
 from octparity.original.recording.disk import ALWAYS_NAMED, AND_BELOW, Disk, is_by_product
 from octparity.original.recording.places import CURRENT, Places
 from octparity.sandbox.overlay import is_under, stamp
-from octparity.source.mfile import read_mfile
+from octparity.source.mfile import MFile, read_mfile
 
 Read = tuple[str, str]  # a kind, and a path or the name of a variable or function
 States = dict[str, dict[str, str]]  # by kind, then by name
@@ -58,9 +58,11 @@ class Dependencies:
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Self:
+        """From a header's "depends"."""
         return cls(stored["states"], set(stored["folders"]), set(stored["called"]))
 
     def as_json(self) -> dict[str, Any]:
+        """Sorted, so that recording again gives the same bytes."""
         states = {kind: dict(sorted(named.items())) for kind, named in sorted(self.states.items())}
         return {"states": states, "folders": sorted(self.folders), "called": sorted(self.called)}
 
@@ -70,6 +72,11 @@ class Dependencies:
             self.states[kind] = named | self.states.get(kind, {})
         self.folders |= other.folders
         self.called |= other.called
+
+    def sources(self, places: Places) -> list[MFile]:
+        """The .m files among them, as they are now."""
+        files = (Path(places.path(name)) for name in self.states.get("file", ()))
+        return [read_mfile(file) for file in files if file.suffix == ".m" and file.is_file()]
 
     def changes(self, disk: Disk, places: Places) -> list[str]:
         """What is not as it was, as a person would name it."""
@@ -83,7 +90,7 @@ class Dependencies:
         """The files that could answer to a name in use. A new one may hide what answered before."""
         sources = [places.path(name) for name in self.states.get("file", ()) if name.endswith(".m")]
         names = self.called.union(*map(disk.words, sources), (Path(one).stem for one in sources))
-        built_in, library = _octaves_functions()
+        built_in, library, _ = function_names()
         # Octave's library calls its other functions, and so may a name that is computed.
         if not names.isdisjoint(library) or names & (_COMPUTES_NAMES | _TAKES_A_NAME):
             names |= built_in | library
@@ -110,14 +117,6 @@ def _described(kind: str, name: str, places: Places) -> str:
     return f"what matches {path}" if kind == "pattern" else f"what is in the folder {path}"
 
 
-@cache
-def _octaves_functions() -> tuple[frozenset[str], frozenset[str]]:
-    """The names of those that are built in, and of those in its library."""
-    text = Path(__file__).with_name("octave_functions.txt").read_text("ascii")
-    _, built_in, library = text.split("\n\n")
-    return frozenset(built_in.split()), frozenset(library.split())
-
-
 def _files_named(names: Set[str], folders: Iterable[str], disk: Disk) -> set[str]:
     found: set[str] = set()
     for named in map(disk.functions_in, set(folders)):
@@ -136,11 +135,13 @@ class Tracer:
         self.entered(folders)
 
     def entered(self, folders: Iterable[Path]) -> None:
+        """Note folders in which functions were looked for."""
         for folder in set(map(str, folders)) - self._folders:
             self._folders.add(folder)
             self.found.folders.add(self._places.name(folder))
 
     def ran(self, files: Iterable[Path | str]) -> None:
+        """Note function files and scripts that ran."""
         for file in map(str, files):
             self._tie("file", self._function_name(file))
             self._words |= self._disk.words(file)
@@ -200,24 +201,24 @@ class Tracer:
         elif self._words & _COMPUTES_NAMES:
             self._tie_trees("functions")
         if "getenv" in self._words:
-            strings = (text for source in self._sources() for text in source.strings)
+            strings = (
+                text for source in self.found.sources(self._places) for text in source.strings
+            )
             self._tie_variables(text for text in strings if text.isidentifier())
 
     def assume_any_file_was_read(self) -> None:
+        """For code whose reading cannot be seen."""
         self._tie_trees("tree")
 
     def _tie_trees(self, kind: str) -> None:
         """Tie the pair's folders, the current one, and any that the sources name."""
         bases = [Path(folder) for folder in (*self._folders, self._places.folder)]
-        named = map(str, files_named_in(self._sources(), filter(Path.is_dir, bases)))
+        sources = self.found.sources(self._places)
+        named = map(str, files_named_in(sources, filter(Path.is_dir, bases)))
         self._tie(kind, CURRENT)
         for path in (*self._folders, *named):
             if self._places.is_in_project(path) or not is_under(self._places.home, path):
                 self._tie(kind, self._places.name(path))
-
-    def _sources(self) -> list[Any]:
-        files = (Path(self._places.path(name)) for name in self.found.states.get("file", ()))
-        return [read_mfile(file) for file in files if file.suffix == ".m" and file.is_file()]
 
     def _tie_variables(self, names: Iterable[str]) -> None:
         for name in names:

@@ -33,7 +33,8 @@ class Keys:
         options = [pair.nout, pair.packages, pair.inputs, pair.outputs, sorted(pair.may_lack)]
         options += [pair.figures, pair.printed, pair.random]
         folders = [self.places.name(str(folder)) for folder in location.folders]
-        shared = self._encoded(dict(pair.globals)) if pair.globals else None
+        variables = Converter(columns=pair.columns).convert(dict(pair.globals))
+        shared = encode(variables, self._text) if pair.globals else None
         self._call = orjson.dumps([called, folders, options, shared])
 
     def of(self, case: Case, arguments: list[Any]) -> tuple[str, Places]:
@@ -59,9 +60,6 @@ class Keys:
             "globals": encode(dict(case.globals or {}), self._text),
             "folders": [one and self.places.name(str(one)) for one in (case.folder, *case.path)],
         }
-
-    def _encoded(self, value: Any) -> Any:
-        return encode(Converter(columns=self._columns).convert(value), self._text)
 
     def _text(self, text: str) -> Any:
         """A path outside the suite's folder is checked apart: see `paths_elsewhere`."""

@@ -1,10 +1,8 @@
 """Finding a case's answer in a pair's recording, and saying why where there is none."""
 
 import shlex
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 from octparity.errors import CannotCarry, SetupError
@@ -27,13 +25,8 @@ from octparity.values.to_octave import Converter
 SearchSize = tuple[int, int]  # a run's seed and number of examples, where it gave either
 
 
-def recording_of(pair: Pair) -> Path:
-    if not pair.suite:
-        raise SetupError(f"{pair.name}: recordings lie beside a suite file, so put it in one")
-    return path_for(pair.suite, pair.name)
-
-
 def record_command(pair: Pair) -> str:
+    """What the user types to record a pair."""
     suite = shlex.quote(pair.suite_name)
     if pair.home.is_from_test:
         return f"pytest {suite} --parity-record"
@@ -41,10 +34,11 @@ def record_command(pair: Pair) -> str:
 
 
 def not_recorded(pair: Pair, why: str) -> Problem:
+    """The error of a case that has no usable answer, with the next step."""
     return Problem("not-recorded", f"{why}. Where Octave is installed, run: {record_command(pair)}")
 
 
-def stale(changes: list[str]) -> str:
+def _stale(changes: list[str]) -> str:
     names = ", ".join(changes[:5]) + (" and more" if len(changes) > 5 else "")
     return f"the recording is stale: {names} changed since it was made"
 
@@ -63,7 +57,9 @@ class Lookup:
     """One pair's view of its recording."""
 
     def __init__(self, pair: Pair, disk: Disk) -> None:
-        self.path = recording_of(pair)
+        if not pair.suite:
+            raise SetupError(f"{pair.name}: recordings lie beside a suite file, so put it in one")
+        self.path = path_for(pair.suite, pair.name)
         self.keys = Keys(pair)
         self._pair, self._disk = pair, disk
         self._lack: str | None = None  # of the answers that version 1 stored
@@ -82,16 +78,14 @@ class Lookup:
             changes += version1.new_namesakes(self._pair, header, places, self._disk)
         if any(header.get(name, now) != now for name, now in self.origin.items()):
             changes.append("the source of the cases")
-        return stale(changes) if changes else ""
+        return _stale(changes) if changes else ""
 
     def find(
         self, store: Store, case: Case, arguments: list[Any], *, as_it_was: bool = False
     ) -> Found | None:
         """With `as_it_was`, the answer to these very arguments, whatever they now lead to."""
         key, places = self.keys.of(case, arguments)
-        if as_it_was and (entry := next(self._candidates(key, store, case), None)):
-            return Found(entry, places)
-        if found := self._under(key, store, case, places):
+        if found := self._under(key, store, case, places, as_it_was):
             return found
         if self._serves_version1(store) and not (case.then or case.globals):
             found = self._under(self._version1_keys.of(arguments), store, case, places)
@@ -109,9 +103,16 @@ class Lookup:
     def _version1_keys(self) -> version1.Keys:
         return version1.Keys(self._pair, self.keys.places)
 
-    def _under(self, key: str, store: Store, case: Case, places: Places) -> Found | None:
-        for entry in self._candidates(key, store, case):
-            if not self._changes(entry, places):
+    def _under(
+        self, key: str, store: Store, case: Case, places: Places, as_it_was: bool = False
+    ) -> Found | None:
+        starts = store.index.by_key.get(key, ())
+        # Of several cases with the same arguments, each gets its own answer first.
+        if len(starts) > 1 and (own := store.index.by_id.get(case.id)) is not None:
+            starts = [own, *starts]
+        for start in starts:
+            entry = store.answer_at(start)
+            if entry["key"] == key and (as_it_was or not self._changes(entry, places)):
                 return Found(entry, places)
         return None
 
@@ -122,14 +123,8 @@ class Lookup:
             return ["this case's arguments"]
         return changes_in(entry["reads"], self._disk, places) if "reads" in entry else []
 
-    def _candidates(self, key: str, store: Store, case: Case) -> Iterator[Entry]:
-        starts = store.index.by_key.get(key, [])
-        if len(starts) > 1 and (own := store.index.by_id.get(case.id)) is not None:
-            starts = [own, *starts] if store.answer_at(own)["key"] == key else starts
-        return map(store.answer_at, starts)
-
     def _to_rounding(self, store: Store, case: Case) -> Found | None:
-        entry = self._entry_with_id(store, case)
+        entry = store.answer_for(case.id)
         if not (entry and "floats" in entry and (args := with_floats(case.args, entry["floats"]))):
             return None
         case = case.replace(args=args)
@@ -138,27 +133,25 @@ class Lookup:
         found = self._under(key, store, case, places)
         return found and replace(found, case=case)
 
-    def _entry_with_id(self, store: Store, case: Case) -> Entry | None:
-        start = store.index.by_id.get(storable(case.id))
-        return None if start is None else store.answer_at(start)
-
     def why_missing(self, store: Store, case: Case, arguments: list[Any]) -> str:
-        if not (entry := self._entry_with_id(store, case)):
+        """Why `find` found nothing."""
+        if not (entry := store.answer_for(case.id)):
             return "this case is not in the recording"
         key, places = self.keys.of(case, arguments)
         if key == entry["key"]:
-            return stale(self._changes(entry, places))
+            return _stale(self._changes(entry, places))
         if self._lack:
             return f"the recording is from octparity 0.1, and {self._lack}"
         named = ", a file that they name," if store.header.get("version1_keys") else ""
-        return stale([f"this case's arguments{named} or the pair's options"])
+        return _stale([f"this case's arguments{named} or the pair's options"])
 
     def observation(self, found: Found, nudge: int = 0) -> Observation:
         """The recorded observation, or the one for a nudge."""
-        entry, nudged = found.entry, found.entry.get("nudged", ())
-        if nudge and not (nudge <= len(nudged) and nudged[nudge - 1] is not None):
-            return Observation(problem=not_recorded(self._pair, "this nudge is not recorded"))
+        entry = found.entry
         if nudge:
+            nudged = entry.get("nudged", ())
+            if nudge > len(nudged) or nudged[nudge - 1] is None:
+                return Observation(problem=not_recorded(self._pair, "this nudge is not recorded"))
             entry = {"channels": nudged[nudge - 1] or entry["channels"]}
         try:
             seen = observation_from(entry, found.places)

@@ -47,9 +47,20 @@ def save(journal: Journal, disk: Disk, ids: Mapping[Path, Collection[str]]) -> I
             draft.is_idle = True
         else:
             {"case": draft.cases, "answer": draft.answers, "lost": draft.lost}[kind][id] = start
+    written: defaultdict[Path, list[Path]] = defaultdict(list)
     for path, draft in drafts.items():
-        if draft.answers or draft.lost or draft.is_idle:
-            yield from _Saver(journal, disk, path, draft).save(draft.cases.keys() or ids.get(path))
+        if not (draft.answers or draft.lost or draft.is_idle):
+            continue
+        if why := _Saver(journal, disk, path, draft).save(draft.cases.keys() or ids.get(path)):
+            yield (
+                f"{shown(path)} is left as it was, since {why}. "
+                "Mend that, or delete the file to record the error"
+            )
+        elif draft.answers or draft.is_idle:
+            written[path.parent].append(path)
+    for folder, paths in written.items():
+        many = f"{len(paths):,} pairs in {shown(folder)}"
+        yield f"recorded {many if len(paths) > 1 else shown(paths[0])}"
     journal.clear()
 
 
@@ -72,19 +83,16 @@ class _Saver:
         self._header = header["origin"]
         self._places = Places(str(path.parents[2]), header["folder"])
 
-    def save(self, ids: Collection[str] | None) -> Iterator[str]:
+    def save(self, ids: Collection[str] | None) -> str:
+        """Returns why the old recording is kept instead, if it is."""
         with _lock_for(self._path):
             with suppress(Unusable), Stores().open(self._path) as old:
                 if why := self._good_answer_at_stake(old) or self._calls_at_stake(old):
-                    yield (
-                        f"{shown(self._path)} is left as it was, since {why}. "
-                        "Mend that, or delete the file to record the error"
-                    )
-                    return
+                    return why
                 self._keep_answers(old, ids)
             if self._draft.answers or self._draft.is_idle:
                 self._write()
-                yield f"recorded {shown(self._path)}"
+        return ""
 
     def _good_answer_at_stake(self, old: Store) -> str:
         """A broken set-up, such as a missing toolbox, must not replace what a sound one gave."""
@@ -94,7 +102,7 @@ class _Saver:
         if self._draft.cases and answers_some:
             lost = {id: kind for id, kind in lost.items() if kind != "raised"}
         for id in lost:
-            if id in old.index.by_id and "error" not in old.answer_at(old.index.by_id[id]):
+            if (answer := old.answer_for(id)) and "error" not in answer:
                 return f"the original no longer answers case {id}"
         return ""
 
@@ -120,8 +128,7 @@ class _Saver:
             self._header["version1_keys"] = True
         self._depends.add(depends)
         for id in kept:
-            entry = old.answer_at(old.index.by_id[id])
-            draft.answers[id] = self._journal.add(self._path, "answer", id, entry)
+            draft.answers[id] = self._journal.add(self._path, "answer", id, old.answer_for(id))
 
     def _write(self) -> None:
         self._journal.flush()

@@ -14,12 +14,11 @@ import orjson
 from octparity.errors import SetupError
 from octparity.files import replacing, shown
 from octparity.original.recording import version1
-from octparity.original.recording.entries import Entry
+from octparity.original.recording.entries import Entry, storable
 
 FORMAT = "octparity-recording"
 VERSION = 2
-_KEY = slice(len('{"key":"'), len('{"key":"') + 32)
-_ID = re.compile(rb'\{"key":"\w{32}","id":("(?:[^"\\]|\\.)*")')
+_ANSWER = re.compile(rb'\{"key":"(\w{32})","id":("[^"\\]*(?:\\.[^"\\]*)*")')
 
 
 class Unusable(Exception):
@@ -27,6 +26,7 @@ class Unusable(Exception):
 
 
 def folder_for(suite: Path) -> Path:
+    """Where a suite's recordings are."""
     return suite.parent / "recordings" / suite.stem
 
 
@@ -58,10 +58,17 @@ class Store:
         self._file = file
 
     def answer_at(self, start: int) -> Entry:
+        """The answer on the line that starts there."""
         entry = self._entry_at(start)
         return version1.answer(entry) if self.index.is_version1 else entry
 
+    def answer_for(self, id: str) -> Entry | None:
+        """The answer that was given to the case with this id."""
+        start = self.index.by_id.get(storable(id))
+        return None if start is None else self.answer_at(start)
+
     def cases(self) -> Iterator[Entry]:
+        """Those that a search or a driver made."""
         entries = map(self._entry_at, self.index.cases)
         return map(version1.case, entries) if self.index.is_version1 else entries
 
@@ -106,18 +113,22 @@ def _indexed(file: BinaryIO, name: str) -> Index:
         raise Unusable(f"{name} has format version {header['version']}, from a newer octparity")
     index = Index(header, is_version1=header["version"] == 1)
     checksum, start = hashlib.sha256(), 0
+    keys, ids, starts = [], [], []
     while line and not line.startswith(b'{"sha256"'):
         checksum.update(line.rstrip(b"\r\n"))
-        if answer := _ID.match(line):
-            index.by_key.setdefault(line[_KEY].decode(), []).append(start)
-            id = answer[1]
-            index.by_id[_parse(b'{"":%b}' % id).get("", "")] = start
+        if answer := _ANSWER.match(line):
+            keys.append(answer[1])
+            ids.append(answer[2])
+            starts.append(start)
         if start and (index.is_version1 or not answer):
             index.cases.append(start)
         start += len(line)
         line = file.readline()
     if _parse(line).get("sha256") != checksum.hexdigest() or file.read().strip():
         raise Unusable(f"{name} is damaged: it is cut short, edited or badly merged")
+    for key, start in zip(keys, starts, strict=True):
+        index.by_key.setdefault(key.decode(), []).append(start)
+    index.by_id = dict(zip(orjson.loads(b"[%b]" % b",".join(ids)), starts, strict=True))
     if index.is_version1:
         index.header = version1.header(header)
     return index

@@ -1,6 +1,7 @@
 """Reading a recording of format version 1 as one of version 2."""
 
 import hashlib
+import os
 from pathlib import Path
 from typing import Any
 
@@ -9,10 +10,11 @@ import orjson
 from octparity.files import shown
 from octparity.original.location import location_of
 from octparity.original.recording.codec import encode, encode_text
+from octparity.original.recording.dependencies import Dependencies
 from octparity.original.recording.disk import Disk
 from octparity.original.recording.entries import Entry
 from octparity.original.recording.places import CURRENT, Places
-from octparity.source.mfile import MFile, content_digest, read_mfile
+from octparity.source.mfile import content_digest
 from octparity.suite.pair import Pair
 
 _WRITES_FILES = frozenset(
@@ -50,7 +52,7 @@ def case(old: Entry) -> Entry:
 def new_namesakes(pair: Pair, header: dict[str, Any], places: Places, disk: Disk) -> list[str]:
     """Version 1 lists every file that its sources named, so any other that they name is new."""
     location = location_of(pair)
-    sources = _sources(header, places)
+    sources = Dependencies.from_json(header["depends"]).sources(places)
     words = {location.name}.union(*(source.words for source in sources))
     words -= {Path(name).stem for name in header["depends"]["states"]["file"]}
     folders = [*map(str, location.folders), *map(places.path, [*header["added_folders"], CURRENT])]
@@ -58,16 +60,11 @@ def new_namesakes(pair: Pair, header: dict[str, Any], places: Places, disk: Disk
     return [shown(file) for one in named for word in words for file in one.get(word, ())]
 
 
-def _sources(header: dict[str, Any], places: Places) -> list[MFile]:
-    files = (Path(places.path(name)) for name in header["depends"]["states"]["file"])
-    return [read_mfile(file) for file in files if file.suffix == ".m" and file.is_file()]
-
-
 def what_it_lacks(pair: Pair, header: dict[str, Any], places: Places) -> str:
     """Why a live run would now check more than version 1 stored, or nothing."""
     if pair.printed or pair.random == "shared" or pair.globals:
         return "it holds no printed text, random draws or globals"
-    for source in _sources(header, places):
+    for source in Dependencies.from_json(header["depends"]).sources(places):
         opens = "fopen" in source.calls and source.strings & _WRITING_MODES
         if opens or _WRITES_FILES & source.calls.keys():
             return f"it does not hold the files that {shown(source.path)} writes"
@@ -102,17 +99,11 @@ class Keys:
         if not text.strip("./\\") or len(text) > 1000:
             return None
         for place in (folder / one for folder in self._folders for one in (text, f"{text}.mat")):
-            if _exists(place) and not self._home.is_relative_to(place):
+            is_there = os.path.exists(place)  # noqa: PTH110 - the text may be too long for a name
+            if is_there and not self._home.is_relative_to(place):
                 name = Path(text).name if Path(text).is_absolute() else text
                 return ["file", name.encode(errors="replace").decode(), _digest_of(place)]
         return None
-
-
-def _exists(path: Path) -> bool:
-    try:
-        return path.exists()
-    except OSError:  # too long to be a name
-        return False
 
 
 def _digest_of(path: Path) -> str:

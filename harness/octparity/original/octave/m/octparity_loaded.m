@@ -1,15 +1,8 @@
 function octparity_loaded()
   % Add what Octave has loaded to the memory 'loaded': files, or names where it keeps no file.
-  % This takes about 10 ms. The original's `clear` calls it too, when any function may be shadowed.
+  % The original's `clear` calls it too, when any function may be shadowed.
   mlock();
-  persistent built_in = builtin('sort', builtin('__builtins__'))
-  table = builtin('__dump_symtab_info__').function_info;
-  entries = builtin('struct2cell', table);
-  place = octparity_memory('place');
-  if builtin('isstruct', place) && ~place.shadows && ~builtin('numel', octparity_memory('entered'))
-    % Most entries are built-in functions, and none of the user's has such a name.
-    entries(builtin('lookup', built_in, builtin('__fieldnames__', table), 'b')) = [];
-  end
+  entries = octparity_entries(octparity_memory('place'));
   entries = [entries{:}];
   names = {entries.name};
   functions = {entries.function_on_path};
@@ -33,4 +26,27 @@ function octparity_loaded()
   names = names(~is_code);
   compiled = names(~builtin('strcmp', {[functions{~is_code}].type}, '<unknown type>'));
   octparity_memory('loaded', [octparity_memory('loaded'), found, compiled]);
+end
+
+function entries = octparity_entries(place)
+  % Those of Octave's table of functions that may be the user's.
+  persistent built_in = builtin('sort', builtin('__builtins__'))
+  is_as_placed = builtin('isfield', place, 'pwd') && ~place.shadows ...
+                 && ~builtin('numel', octparity_memory('entered'));
+  if is_as_placed && builtin('numel', place.callable) ...
+     && builtin('strcmp', {builtin('path'), builtin('pwd')}, {place.path, place.pwd})
+    % Each name takes microseconds, and the whole table 25 ms. With a built-in, there is an entry.
+    entries = builtin('regexp', ['builtin ' place.callable], ' ', 'split');
+    for k = 1:builtin('numel', entries)
+      entries{k} = {builtin('__dump_symtab_info__', entries{k})};
+    end
+    entries = [entries{:}];
+    return
+  end
+  table = builtin('__dump_symtab_info__').function_info;
+  entries = builtin('struct2cell', table);
+  if is_as_placed
+    % Most entries are built-in functions, and none of the user's has such a name.
+    entries(builtin('lookup', built_in, builtin('__fieldnames__', table), 'b')) = [];
+  end
 end
