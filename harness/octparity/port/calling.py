@@ -24,14 +24,14 @@ from octparity.suite.blame import place_of, text_of
 from octparity.suite.cases import Case
 from octparity.suite.pair import Pair
 from octparity.values.observation import Observation, Problem, ProblemKind
-from octparity.values.to_python import snapshot
+from octparity.values.to_python import for_port, snapshot
 
 _LAYERS: Sequence[Layer] = (
     watch_draws,
     watch_figures,
     watch_files,
 )  # the innermost first
-_current_folder = os.getcwd  # as it is before the sandbox hooks it
+_current_folder = partial(os.getcwd)  # out of reach of the sandbox's hooks, which take time
 # Mistakes in the code, which never count as the refusal that a case expects.
 _BUGS = (
     *(NameError, ImportError, AttributeError, SyntaxError, NotImplementedError),
@@ -89,11 +89,11 @@ class Ports:
             yield guarded
 
     def _observe(self, convention: Convention, case: Case, original: Observation) -> Observation:
-        args = convention.own_arguments(case)
+        given = convention.given_arguments(case)
+        args = list(map(for_port, given))
         try:
             result = convention.call(case, args)
             seen = Observation({"outputs": result})
-            given = convention.given_arguments(case)
             if case.then:
                 seen.channels["outputs"] = _copied(result)
                 steps = original.channels.get("steps", [])

@@ -42,10 +42,6 @@ class Convention:
             }
         return value
 
-    def own_arguments(self, case: Case) -> list[Any]:
-        """The port's own copies of `given_arguments`."""
-        return [for_port(value) for value in self.given_arguments(case)]
-
     def call(self, case: Case, values: list[Any]) -> Any:
         has_named = bool(case.args) and type(case.args[-1]) is Named
         if self._is_plain and not (has_named or case.port_call or case.globals):

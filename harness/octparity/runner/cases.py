@@ -98,7 +98,7 @@ class Cases:
         if isinstance(pair.cases, CallsIn):
             return self.drivers.cases(pair)
         if is_strategy(pair.cases):
-            draw = partial(self._guarded, pair, 0, drawn_cases, pair, self._options)
+            draw = partial(self._guarded, f"{pair.label} making", drawn_cases, pair, self._options)
             return iter(self._original.made_cases(pair, draw))
         return self._listed(pair)
 
@@ -106,15 +106,14 @@ class Cases:
         cases, count = listed_cases(pair.cases), 0
         # A list's cases exist already. Any other source runs the user's code for each.
         size = 256 if type(pair.cases) in (list, tuple, dict) else 1
-        while some := self._guarded(pair, count, list, islice(cases, size)):
+        step = f"{pair.label} making"
+        while some := self._guarded(f"{step} {count}", list, islice(cases, size)):
             count += size
             yield from some
 
-    def _guarded(
-        self, pair: Pair, count: int, make: Callable[..., list[Case]], *args: object
-    ) -> list[Case]:
+    def _guarded(self, step: str, make: Callable[..., list[Case]], *args: object) -> list[Case]:
         try:
-            return self._guard.run(f"{pair.label} making {count}", math.inf, make, *args)
+            return self._guard.run(step, math.inf, make, *args)
         except (Exception, SystemExit) as error:
             reason = str(error) if isinstance(error, SetupError | Lost) else users_error(error)
             raise NoCases(f"its cases could not be made: {reason}") from None

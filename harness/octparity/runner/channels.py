@@ -1,6 +1,6 @@
 """Comparing two observations of a case, channel by channel."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from octparity.compare.figures import compare_figures
@@ -10,17 +10,13 @@ from octparity.compare.verdict import Difference, Evidence, Verdict
 from octparity.original.location import location_of
 from octparity.original.protocol import Original
 from octparity.runner.evidence import nudged_answers
+from octparity.runner.formats import Formats
 from octparity.runner.judge import BEFORE_A_REFUSAL
 from octparity.runner.outputs import compare_outputs
 from octparity.runner.unused import unused_declarations
-from octparity.source.formats import may_print_few_digits
-from octparity.source.mfile import read_mfile
 from octparity.suite.cases import Case
 from octparity.suite.pair import Pair
-from octparity.values.model import Named
-from octparity.values.observation import Observation, Step
-
-_REACH_FURTHER = frozenset("addpath cd run eval feval str2func copyfile fileread system".split())
+from octparity.values.observation import Channels, Observation, Step
 
 
 class ChannelComparison:
@@ -30,27 +26,19 @@ class ChannelComparison:
         self._pair = pair
         self._original = original
         self._names = location_of(pair).output_names
-        self._values = Comparison(self._prints_few_digits)
-        self._has_short_format: bool | None = None
+        self._formats = Formats(pair)
+        self._values = Comparison(self._formats.may_be_short)
         self._added: list[tuple[Case, Observation, Verdict]] = []
-        self._channels: dict[str, Callable[[Case, Any, Any, Verdict], None]] = {
-            "steps": self._steps,
-            "files": self._files,
-            "printed": self._printed,
-            "figures": self._figures,
-            "args": self._args,
-        }
 
     def add(self, case: Case, original: Observation, port: Observation) -> Verdict:
         """The verdict on a case, which is complete only after `finish`."""
         verdict, ours, theirs = Verdict(), original.channels, port.channels
         self._added.append((case, original, verdict))
+        self._formats.case = case
         if "draws" in theirs and self._drew_otherwise(theirs["draws"][0], verdict):
             return verdict  # all else would differ for that reason alone
         if original.problem:
-            for name in BEFORE_A_REFUSAL:
-                if name in ours or name in theirs:
-                    self._channels[name](case, ours.get(name), theirs.get(name), verdict)
+            self._add_channels(BEFORE_A_REFUSAL, case, ours, theirs, verdict)
             return verdict
         pair, outputs, result = self._pair, ours["outputs"], theirs["outputs"]
         is_handle = bool(case.then) and not case.then[0].method  # which its calls check
@@ -58,10 +46,15 @@ class ChannelComparison:
             self._values, pair, self._names, outputs, result, pair.scope, verdict, first=is_handle
         )
         if len(ours) > 1 or len(theirs) > 1:
-            for name, compare in self._channels.items():
-                if name in ours or name in theirs:
-                    compare(case, ours.get(name), theirs.get(name), verdict)
+            self._add_channels(_COMPARERS, case, ours, theirs, verdict)
         return verdict
+
+    def _add_channels(
+        self, names: Iterable[str], case: Case, ours: Channels, theirs: Channels, verdict: Verdict
+    ) -> None:
+        for name in names:
+            if name in ours or name in theirs:
+                _COMPARERS[name](self, case, ours.get(name), theirs.get(name), verdict)
 
     def finish(self) -> None:
         """Settle the numbers. The original is asked again about those that may be noise."""
@@ -71,22 +64,6 @@ class ChannelComparison:
         """The rules and renamed= entries that have matched nothing."""
         cases = (case for case, _, _ in self._added)
         return unused_declarations(self._pair, cases, self._values.matched)
-
-    def _prints_few_digits(self) -> bool:
-        if self._has_short_format is None:
-            location = location_of(self._pair)
-            sources = [read_mfile(file) for file in location.reach() if file.suffix == ".m"]
-            # Where the formats may be in code or text that is not in sight, any is possible.
-            self._has_short_format = not location.source or any(
-                may_print_few_digits(source) or not source.words.isdisjoint(_REACH_FURTHER)
-                for source in sources
-            )
-        return self._has_short_format or any("%" in text for text in self._texts())
-
-    def _texts(self) -> Iterator[str]:
-        """The latest case's arguments that may be formats."""
-        args = self._added[-1][0].args
-        return (repr(arg) for arg in args if isinstance(arg, str | Mapping | list | Named))
 
     def _drew_otherwise(self, mismatch: dict[str, Any], verdict: Verdict) -> bool:
         scope = self._pair.scope.at("draws")
@@ -134,3 +111,13 @@ class ChannelComparison:
                     Difference("structure", *paths, problem, before, after),
                     Evidence(before, after, scope),
                 )
+
+
+# Not bound methods in each comparison: that cycle would keep its arrays until a collection.
+_COMPARERS: dict[str, Callable[[ChannelComparison, Case, Any, Any, Verdict], None]] = {
+    "steps": ChannelComparison._steps,
+    "files": ChannelComparison._files,
+    "printed": ChannelComparison._printed,
+    "figures": ChannelComparison._figures,
+    "args": ChannelComparison._args,
+}

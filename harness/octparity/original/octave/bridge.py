@@ -91,7 +91,7 @@ class Bridge:
                 gives_up=is_strategy(request.pair.cases),
                 keeps_output=request.pair.printed,
             )
-            wire.write(self._request_file(order), values, extras[first:], header=header)
+            wire.write(self.link.scratch / order.file_name, values, extras[first:], header=header)
         except OSError as error:
             raise self._no_room(error) from None
         self.link.send(order)
@@ -112,9 +112,6 @@ class Bridge:
             self._numbers[key] = len(self._numbers)
         return self._numbers[key]
 
-    def _request_file(self, order: Order) -> Path:
-        return self.link.scratch / f"request{order.id}"
-
     def _runs(self, job: Job, sent: _Sent) -> Iterator[Run]:
         done, total = 0, len(job.request.cases)
         try:
@@ -125,8 +122,6 @@ class Bridge:
                     sent = self._send(job, done)
                     continue
                 done += len(run.observations)
-                if done == total:
-                    self._request_file(sent.order).unlink()
                 yield run
         finally:
             if done < total:

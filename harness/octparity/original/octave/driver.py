@@ -29,6 +29,8 @@ from octparity.values.observation import Problem, timed_out
 _POLL_SECONDS = 0.05
 _PARENT_POLL_SECONDS = 1.0
 _TRANSFER_SECONDS = 300  # for reading a request or writing a reply, which is not a case's time
+_SPRINT_SECONDS = 1.0  # nothing else limits the memory that its answers take
+_SLOW_SPRINT = Problem("timeout", "some cases were slower than those before them")
 _READY = "octparity:ready"  # octparity_serve.m prints this when it waits for an order
 
 log = logging.getLogger(__name__)
@@ -42,6 +44,7 @@ class Driver:
         self.temporary = {scratch}
         self.orders: queue.SimpleQueue[Order] = queue.SimpleQueue()
         self.cancelled: set[int] = set()
+        self.stumbled: set[int] = set()  # jobs that may not sprint, as octparity_sprint.m explains
         self.open = threading.Event()
         self.open.set()
         self._reports = reports
@@ -75,7 +78,8 @@ class Driver:
         try:
             session = Session(self, number)
             while True:
-                fulfil(self.orders.get(), session, self)
+                fulfil(order := self.orders.get(), session, self)
+                (self.scratch / order.file_name).unlink()
         except Exception as error:
             self.report(Fatal(f"{type(error).__name__}: {error}"))
 
@@ -111,7 +115,9 @@ def fulfil(order: Order, session: "Session", driver: Driver) -> None:
             continue
         stop = first + 1 if retried == first else failure.place if failure else order.count
         outcome = session.attempt(order, first, stop)
-        if isinstance(outcome, Reply):
+        if outcome is None:
+            driver.stumbled.add(order.job)
+        elif isinstance(outcome, Reply):
             driver.report(outcome)
             first += outcome.count
         elif outcome.stage == "during" or retried == first:
@@ -137,6 +143,7 @@ class Session:
         self._output = Transcript(self._folder / "output", self._copy)
         self._errors = Transcript(self._folder / "errors", self._copy)
         self._replies = 0
+        self._may_sprint = False
         self._heard: queue.SimpleQueue[str | Exception] = queue.SimpleQueue()
         self._go = threading.Semaphore(0)
         # The import has started a session already.
@@ -144,14 +151,18 @@ class Session:
         driver.temporary.add(self._octave.settings.temp_dir)  # if it would not take ours
         driver.report(Started(*self._start_serving().split("|")[1:]))
 
-    def attempt(self, order: Order, first: int, stop: int) -> Reply | Failure:
-        """Run an order's cases from `first`, up to `stop` or until Octave reports back."""
+    def attempt(self, order: Order, first: int, stop: int) -> Reply | Failure | None:
+        """Run an order's cases from `first`, up to `stop` or until Octave reports back.
+
+        None means that a sprint went wrong, so that nothing is known of any case.
+        """
         log.debug("%s: order %d, cases %d to %d", self._folder.name, order.id, first + 1, stop)
         self._replies += 1
         started = time.monotonic()
         self._output.begin(keeps_all=order.keeps_output)
         self._errors.begin(keeps_all=False)
-        self._type(f"{order.job} {order.id} {first + 1} {stop} {self._replies}")
+        self._may_sprint = order.job not in self._driver.stumbled
+        self._type(order.job, order.id, first + 1, stop, self._replies, self._may_sprint)
         heard, overrun, running = None, None, 0
         while heard is None:
             try:
@@ -164,6 +175,8 @@ class Session:
         for place, text in self._errors.end().items():
             printed[place] = printed.get(place, "") + text
         if isinstance(heard, str) and not overrun:
+            if self._is_sprinting:
+                return None
             file, seconds = self._folder / f"reply{self._replies}", time.monotonic() - started
             count = self._output.marks - 1
             return Reply(order.id, count, str(file), seconds, printed, self._output.whole())
@@ -172,9 +185,15 @@ class Session:
         problem = overrun or _crash(str(heard))
         log.warning("%s: %s", self._folder.name, problem.message)
         self._replace(heard)
+        if self._is_sprinting or overrun is _SLOW_SPRINT:
+            return None
         if 0 <= place < stop - first:
             return Failure(first + place, "during", problem, printed.get(place, ""))
         return Failure(first, "before" if place < 0 else "after", problem, printed.get(place, ""))
+
+    @property
+    def _is_sprinting(self) -> bool:
+        return self._may_sprint and self._output.has_unfinished_mark
 
     def _start_serving(self) -> str:
         self._terminal = self._octave._engine.repl.child
@@ -200,9 +219,9 @@ class Session:
             self._heard.put(line)
             self._go.acquire()  # on Windows, oct2py would poll for the next line
 
-    def _type(self, line: str) -> None:
+    def _type(self, *numbers: int) -> None:
         try:
-            self._terminal.sendline(line)
+            self._terminal.sendline(" ".join(f"{number:d}" for number in numbers))
         except OSError as error:
             log.warning("cannot reach Octave: %s", error)  # oct2py finds that it has ended
         self._go.release()
@@ -221,7 +240,10 @@ class Session:
         self._output.catch_up()
         self._errors.catch_up()
         allowed = timeout if 0 < self._output.marks <= cases else _TRANSFER_SECONDS
-        if time.monotonic() - self._output.marked_at > allowed:
+        waited = time.monotonic() - self._output.marked_at
+        if self._is_sprinting and waited > min(timeout, _SPRINT_SECONDS):
+            return _SLOW_SPRINT
+        if waited > allowed:
             return timed_out(timeout)
         if self._output.printed_size + self._errors.printed_size > MAX_PRINTED:
             return Problem("timeout", f"it was stopped after printing {MAX_PRINTED >> 20} MiB")

@@ -19,7 +19,7 @@ from octparity.original.location import Location, call_name, owner_of
 from octparity.original.octave.channels import channels, shim_folders
 from octparity.original.octave.copies import Copies
 from octparity.original.octave.link import M_FOLDER
-from octparity.original.octave.messages import MARK
+from octparity.original.octave.messages import HALF_MARK, MARK
 from octparity.original.protocol import Request
 from octparity.source.instrument import needs_rewriting
 from octparity.source.mfile import STRING, WORD, Function, MFile, names_in, read_mfile
@@ -31,12 +31,14 @@ from octparity.values.to_octave import Converter
 
 _SLICE_SECONDS = 0.5
 _SLICE_BYTES = 2**26
+# After so many cases that took less than so long each, Octave runs so many at once.
+_WARM_UP, _QUICK_SECONDS, _SPRINT_LENGTH = 32, 2e-4, 128
 _KEEPS_STATE = re.compile(rb"\b(?:persistent|mlock|classdef)\b")
 _PLAIN_VALUES = frozenset("true false NaN nan Inf inf pi eps zeros ones cell struct e".split())
 # With one of these in the source, Octave looks after every case for what it left behind.
 _LEAVES_STATE = frozenset(
     "assignin evalin global warning lastwarn format output_precision diary setappdata spparms "
-    "svd_driver lsode_options quad_options "
+    "lasterr svd_driver lsode_options quad_options "
     # These reach code that the forecast has not read.
     "eval evalc feval str2func run addpath cd chdir".split()
 )
@@ -174,6 +176,10 @@ def settings_for(job: Job, sources: Sequence[MFile], scratch: Path) -> dict[str,
         "forgotten": [] if forgets_all else list(map(call_name, keepers)),
         "locked": [call_name(source.path) for source in sources if "mlock" in source.words],
         "mark": MARK,
+        "half_mark": HALF_MARK,
+        "warm_up": _WARM_UP,
+        "quick_seconds": _QUICK_SECONDS,
+        "sprint_length": _SPRINT_LENGTH,
         "slice_seconds": _SLICE_SECONDS,
         "slice_bytes": _SLICE_BYTES,
         "max_depth": MAX_DEPTH,

@@ -8,6 +8,7 @@ from octparity.values.observation import Problem
 
 # Octave prints this before each case and after the last, so the log shows where it has got to.
 MARK = "\x1e\x1foctparity\x1f\n"
+HALF_MARK = MARK[:5]  # see octparity_sprint.m
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +21,10 @@ class Order:
     timeout: float
     gives_up: bool = False  # after a case that ends Octave, report the rest as lost with it
     keeps_output: bool = False  # report all that each case wrote to standard output
+
+    @property
+    def file_name(self) -> str:
+        return f"request{self.id}"
 
 
 @dataclass(frozen=True, slots=True)

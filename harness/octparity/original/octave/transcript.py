@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from pathlib import Path
 
-from octparity.original.octave.messages import MARK
+from octparity.original.octave.messages import HALF_MARK, MARK
 from octparity.values.observation import Printed
 
 _BLOCK = 2**20
@@ -32,6 +32,12 @@ class Transcript:
         self._keeps_all = keeps_all
         self._decoder = codecs.getincrementaldecoder("utf-8")("replace")
         self._held = ""
+        self._has_broken_mark = False
+
+    @property
+    def has_unfinished_mark(self) -> bool:
+        """Whether a sprint is under way, or has gone wrong."""
+        return self._has_broken_mark or self._held.startswith(HALF_MARK)
 
     @property
     def printed_size(self) -> int:
@@ -73,6 +79,7 @@ class Transcript:
 
     def _note(self, text: str) -> None:
         if text:
+            self._has_broken_mark |= HALF_MARK in text
             self._copy(text)
             self._printed[self.marks - 1].add(text)
             if self._keeps_all:

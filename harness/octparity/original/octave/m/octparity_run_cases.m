@@ -1,6 +1,7 @@
-function [outputs, report] = octparity_run_cases(job, place, args, extras, evaluates)
+function [outputs, report, must_look] = octparity_run_cases(job, place, args, extras, evaluates)
   % Call the original on each case, and stop early when time or memory says to report back.
   % `outputs` has a column for each case that ran. `report` holds the rest, and is [] if nothing.
+  % With `must_look`, the caller has yet to call octparity_tidy.
   %
   % While the user's folders are on the path their files may shadow any function, so we go through
   % builtin(). Subfunctions have our prefix, or one would be called for an original of its name.
@@ -15,7 +16,8 @@ function [outputs, report] = octparity_run_cases(job, place, args, extras, evalu
   if isempty(extras)
     extras = errors;
   end
-  deadline = time() + job.slice_seconds;
+  started = time();
+  deadline = started + job.slice_seconds;
   room = job.slice_bytes;
   if job.forgets_all && octparity_memory('has_maps')
     room = -1;  % one case at a time, since clearing every function breaks the others' Maps
@@ -34,9 +36,25 @@ function [outputs, report] = octparity_run_cases(job, place, args, extras, evalu
   builtin('lastwarn', '');
   % Looking for what a case left behind costs more than a small case does. Unless the job expects
   % something, we look after the first and the last, and ask for another run if we find any.
+  % A lone case needs no other run, so the look can wait until its answer has gone.
   tidies = job.tidies;
+  must_look = count == 1 && ~(tidies || job.traces || place.shadows);
   next_look = 1;
-  for k = 1:count
+  may_sprint = job.may_sprint && is_plain && count > job.warm_up && ...
+               builtin('all', builtin('cellfun', 'prodofsize', args) == builtin('numel', args{1}));
+  k = 0;
+  while 1
+    if may_sprint && k >= job.warm_up && k + 1 < count
+      some = k + 1:builtin('min', k + job.sprint_length, count - 1);
+      may_sprint = builtin('time') - started < k * job.quick_seconds;
+      if may_sprint
+        [outputs(:, some), may_sprint] = octparity_sprint(job, args(some), nout);
+        room -= builtin('sizeof', outputs(:, some));
+        k = some(end);
+        deadline *= may_sprint;  % the driver will not use the rest
+      end
+    end
+    k++;
     builtin('fputs', 1, mark);
     try
       if is_plain
@@ -48,12 +66,16 @@ function [outputs, report] = octparity_run_cases(job, place, args, extras, evalu
       errors{k} = problem;
     end
     if (room -= builtin('sizeof', outputs(:, k))) < 0 || builtin('time') > deadline
-      [count, next_look] = {k, k}{:};
-    elseif ~(k == next_look || octparity_touch() || builtin('lasterr') ...
-             || builtin('__go_figure_handles__', 1))
-      continue
+      count = k;
     end
-    looks = k == next_look;
+    if octparity_touch() || builtin('lasterr') || builtin('__go_figure_handles__', 1)
+      may_sprint = 0;
+    elseif k ~= next_look && k < count
+      continue
+    elseif must_look
+      break
+    end
+    looks = k == next_look || k == count;
     [outputs(:, k), seen{k}, stopped, left_state] = ...
       octparity_tidy(job, place, outputs(:, k), seen{k}, looks, k == count);
     if builtin('numel', stopped)
@@ -64,9 +86,11 @@ function [outputs, report] = octparity_run_cases(job, place, args, extras, evalu
       report.left_state_at = k - 1;
     end
     if k == count
+      must_look = 0;
       break
     end
-    next_look = {count, k + 1}{1 + tidies};
+    next_look = (k + 1) * tidies;
+    may_sprint = may_sprint && ~tidies;
   end
   fputs(stdout, mark);
 

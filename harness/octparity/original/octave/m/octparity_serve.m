@@ -11,18 +11,24 @@ function octparity_serve(session)
   [terminal, logs] = redirect(folder);
   unwind_protect
     job_number = -1;
+    must_look = false;
     while true
       fputs(terminal(2), ready);
       fflush(terminal(2));
-      order = fscanf(terminal(1), '%d', 5);  % the job, request, first case, last case and reply
+      if must_look
+        octparity_tidy(job, octparity_memory('place'), {}, [], true, true);
+      end
+      % The job, the request, its first and last cases, the reply, and whether to sprint.
+      order = fscanf(terminal(1), '%d', 6);
       if order(1) ~= job_number
         job = octparity_read(sprintf('%sjob%d', scratch, order(1))){1};
         job.scratch = scratch;
         job_number = order(1);
         dup2(logs(1 + job.keeps_output), stderr);
       end
-      fulfil(job, sprintf('%srequest%d', scratch, order(2)), order(3):order(4), ...
-             sprintf('%sreply%d', folder, order(5)));
+      job.may_sprint = order(6);
+      must_look = fulfil(job, sprintf('%srequest%d', scratch, order(2)), order(3):order(4), ...
+                         sprintf('%sreply%d', folder, order(5)));
     end
   unwind_protect_cleanup
     swap(terminal, [stdin, stdout, stderr]);
@@ -52,7 +58,7 @@ function swap(sources, targets)
   end
 end
 
-function fulfil(job, request_file, chosen, reply_file)
+function must_look = fulfil(job, request_file, chosen, reply_file)
   % bridge.py writes the request, and replies.py reads the reply.
   % The place comes first, since clearing functions breaks a Map that was made earlier.
   try
@@ -75,10 +81,11 @@ function fulfil(job, request_file, chosen, reply_file)
   builtin('fclose', fid);
   if isempty(refusal)
     job.before = header(4) + chosen(1) - 1;
-    [outputs, report] = octparity_run_cases(job, place, args, extras, header(2));
+    [outputs, report, must_look] = octparity_run_cases(job, place, args, extras, header(2));
   else
     fputs(stdout, repmat(job.mark, 1, numel(args) + 1));
     outputs = cell(0, numel(args));
+    must_look = false;
     report = struct('errors', {repmat({refusal}, numel(args), 1)});
   end
   args = [];
