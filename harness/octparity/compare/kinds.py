@@ -29,6 +29,8 @@ from octparity.values.to_octave import NUMBER, number_array, record_fields
 
 def shapes_match(expected: Shape, actual: Shape) -> bool:
     """Nothing broadcasts. A 1-D array matches a row or a column, and Octave's `[]` if empty."""
+    if len(actual) == 1 and expected in ((1, actual[0]), (actual[0], 1)):
+        return True
     if len(expected) == 1:
         expected, actual = actual, expected
     expected, trimmed = octave_shape(expected), octave_shape(actual)

@@ -122,20 +122,24 @@ class Runner:
         if isinstance(asked, Checked):
             yield asked
             return
-        pair, start = asked.work.pair, 0
-        for answers in self._in_order(asked):
-            originals, coverage = answers.observations, answers.coverage
-            each = answers.seconds / len(originals)
-            while originals:
-                if pair.suite and not pair.home.is_from_test:
-                    activate(pair.suite)
-                cases = asked.cases[start : start + len(originals)]
+        pair, cases, coming = asked.work.pair, asked.cases, self._in_order(asked)
+        originals: list[Observation] = []
+        while cases:
+            if pair.suite and not pair.home.is_from_test:
+                activate(pair.suite)
+            coverage: Mapping[str, Lines] = {}
+            with self.ports.calling(pair, pair.label) as call:  # made ready while Octave works
+                if not originals:
+                    answers = next(coming)
+                    originals, coverage = answers.observations, answers.coverage
+                    each = answers.seconds / len(originals)
                 started = monotonic()
-                sides = self._call_port(pair, cases, originals)
+                sides = _call_port(call, cases, originals)
                 seconds = round(each + (monotonic() - started) / len(sides), 6)
-                results, idle_rules = self._settler.settle(pair, sides, diagnosis, seconds)
-                yield Checked(asked.work, results, idle_rules, coverage)
-                start, originals, coverage = start + len(sides), originals[len(sides) :], {}
+            results, idle_rules = self._settler.settle(pair, sides, diagnosis, seconds)
+            yield Checked(asked.work, results, idle_rules, coverage)
+            cases, originals = cases[len(sides) :], originals[len(sides) :]
+        next(coming, None)  # so that the original finishes with the request
 
     def _in_order(self, asked: _Asked) -> Iterator[Answers]:
         """The original's answers, with the observations that were known put in their places."""
@@ -157,24 +161,22 @@ class Runner:
         share = max(answers.seconds / _BATCH_SECONDS, answers.nbytes / _BATCH_BYTES, 1e-9)
         self._sizes[pair.label] = max(1, min(int(len(answers.observations) / share), _MOST_CASES))
 
-    def _call_port(
-        self, pair: Pair, cases: list[Case], originals: list[Observation]
-    ) -> list[Sides]:
-        """Both sides of as many of the cases as fit in a moment."""
-        sides: list[Sides] = []
-        deadline = monotonic() + _BATCH_SECONDS
-        with self.ports.calling(pair, pair.label) as call:
-            for listed, original in zip(cases, originals, strict=True):
-                case = original.case or listed
-                port = call(case, original) if needs_port(case, original) else None
-                if port and port.problem and case.octave_args is not None:
-                    case, port = refitted(case, port, partial(_against, original, call))
-                sides.append((case, original, port))
-                # After a loss, what is done is reported at once, since another may follow.
-                is_lost = port and port.problem and port.problem.is_lost
-                if is_lost or monotonic() > deadline:
-                    break
-        return sides
+
+def _call_port(call: Caller, cases: list[Case], originals: list[Observation]) -> list[Sides]:
+    """Both sides of as many of the answered cases as fit in a moment."""
+    sides: list[Sides] = []
+    deadline = monotonic() + _BATCH_SECONDS
+    for listed, original in zip(cases, originals, strict=False):
+        case = original.case or listed
+        port = call(case, original) if needs_port(case, original) else None
+        if port and port.problem and case.octave_args is not None:
+            case, port = refitted(case, port, partial(_against, original, call))
+        sides.append((case, original, port))
+        # After a loss, what is done is reported at once, since another may follow.
+        is_lost = port and port.problem and port.problem.is_lost
+        if is_lost or monotonic() > deadline:
+            break
+    return sides
 
 
 def _against(original: Observation, call: Caller, case: Case) -> Observation:

@@ -27,7 +27,8 @@ from octparity.suite.blame import is_users_file, users_error
 from octparity.suite.cases import listed_cases
 from octparity.suite.pair import Pair
 
-_PLAIN = (int, float, complex, str, bytes, type(None), np.generic, PurePath)
+_BUILT_IN = (bool, int, float, complex, str, bytes, type(None))
+_PLAIN = (*_BUILT_IN, np.generic, PurePath)
 _serials = itertools.count()
 # When each import of a module was first met, to tell whether its file has been edited since.
 _first_met: dict[str, tuple[object, int]] = {}
@@ -44,7 +45,7 @@ class _Module:
 class _Surroundings:
     folder: str
     path: list[str]
-    environment: dict[str, str]
+    environment: dict[Any, Any]
     modules: list[_Module]
     cells: dict[str, Any]  # a notebook's source, which is in no file
 
@@ -62,7 +63,7 @@ def pack(pairs: Sequence[Pair], *, in_process: bool) -> Shipped:
             "port in a module or a suite file, or run it with in_process=True"
         ) from None
     cells = {name: kept for name, kept in linecache.cache.items() if kept[1:2] == (None,)}
-    surroundings = _Surroundings(os.getcwd(), sys.path[:], dict(os.environ), modules, cells)  # noqa: PTH109
+    surroundings = _Surroundings(os.getcwd(), sys.path[:], _environment(), modules, cells)  # noqa: PTH109
     return Shipped(next(_serials), (surroundings, payload))
 
 
@@ -73,7 +74,7 @@ def unpack(shipped: Shipped) -> list[Pair]:
     os.chdir(surroundings.folder)
     sys.path[:] = surroundings.path
     linecache.cache.update(surroundings.cells)
-    _adopt(surroundings.environment | {"MPLBACKEND": "agg"})
+    _adopt(surroundings.environment)
     try:
         loaded = [(_imported(module), module.settings) for module in surroundings.modules]
         for module, settings in loaded:
@@ -87,11 +88,18 @@ def unpack(shipped: Shipped) -> list[Pair]:
     return pairs
 
 
-def _adopt(environment: dict[str, str]) -> None:
-    own = dict(os.environ)
-    for name in own.keys() - environment.keys():
+def _environment() -> dict[Any, Any]:
+    """Still encoded, since decoding every variable for each call of the fixture is slow."""
+    return dict(vars(os.environ)["_data"])
+
+
+def _adopt(environment: dict[Any, Any]) -> None:
+    own = _environment()
+    for name in map(os.fsdecode, own.keys() - environment.keys()):
         del os.environ[name]
-    os.environ.update(environment.items() - own.items())
+    for name, value in environment.items() - own.items():
+        os.environ[os.fsdecode(name)] = os.fsdecode(value)
+    os.environ["MPLBACKEND"] = "agg"
 
 
 def _with_serial(pair: Pair) -> Pair:
@@ -137,6 +145,10 @@ def _modules(reached: list[ModuleType], pairs: Sequence[Pair]) -> Iterator[_Modu
 def _packed_setting(module: ModuleType, name: str) -> bytes:
     """Plain data, or a function that is not the module's own of that name. Else nothing."""
     value = vars(module)[name]
+    if name.startswith("__") or not name.isidentifier():
+        return b""
+    if type(value) in _BUILT_IN or (type(value) is np.ndarray and _is_plain(value)):
+        return pickle.dumps(value, pickle.HIGHEST_PROTOCOL)  # much quicker to start than ours
     if isinstance(value, FunctionType):
         is_setting = value.__module__ != module.__name__
     elif isinstance(value, BuiltinFunctionType | np.ufunc):
@@ -144,7 +156,7 @@ def _packed_setting(module: ModuleType, name: str) -> bytes:
             return pickle.dumps(value)
         is_setting = False
     else:
-        is_setting = name.isidentifier() and not name.startswith("__") and _is_plain(value)
+        is_setting = _is_plain(value)
     try:
         return pickled(value)[0] if is_setting else b""
     except (pickle.PicklingError, TypeError) as error:

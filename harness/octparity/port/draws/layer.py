@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from functools import cache
 from itertools import count
 from pathlib import Path
 
@@ -82,6 +83,7 @@ class _Seeder:
         self._entropy = count(_ENTROPY)
 
 
+@cache
 def _start_of_pythons_state() -> ctypes.c_uint64 | None:
     """The position and first word of `random`'s state, where they lie as CPython has them."""
     generator = getattr(random.random, "__self__", None)
