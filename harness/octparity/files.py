@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import BinaryIO
 
@@ -38,5 +39,10 @@ def write_file(path: Path, content: str | bytes) -> None:
 
 def shown(path: Path | str) -> str:
     """A path as a person would type it from the current folder."""
-    path = Path(path)
-    return (path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path).as_posix()
+    return _shown_from(os.getcwd(), path)  # noqa: PTH109 - a string is quicker
+
+
+@lru_cache(maxsize=256)
+def _shown_from(folder: str, given: Path | str) -> str:
+    path = Path(given)
+    return (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix()

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import KW_ONLY, dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -29,7 +30,12 @@ def callers_place() -> tuple[Path, int]:
         or (is_loading and frame.f_code.co_name != "<module>")
     ):
         frame = frame.f_back
-    return Path(frame.f_globals.get("__file__", "prompt")).resolve(), frame.f_lineno
+    return _resolved(os.path.abspath(frame.f_globals.get("__file__", "prompt"))), frame.f_lineno  # noqa: PTH100
+
+
+@lru_cache(maxsize=256)
+def _resolved(file: str) -> Path:
+    return Path(file).resolve()
 
 
 @dataclass(frozen=True)

@@ -73,7 +73,9 @@ class Converter:
             for arg in args:
                 if has_named:
                     raise CannotCarry("Named(...) must be the last argument")
-                if has_named := type(arg) is Named:
+                if type(arg) is np.ndarray:
+                    converted.append(self._array(arg, 0))
+                elif has_named := type(arg) is Named:
                     for name, value in arg.items.items():
                         converted.append(self._text(name))
                         converted.append(self._argument(value))

@@ -3,7 +3,7 @@
 A channel NAME is a folder m/NAME with octparity_NAME.m in it, and a module NAME.py beside this one.
 The folder is always on Octave's path, so it can hold shims. Octave calls
 
-- `octparity_NAME('start', settings)` before a run of cases, and `('stop')` after it;
+- `octparity_NAME('start', settings)` before each run of cases, and `('stop')` before another job;
 - `octparity_NAME('case', k)` before the request's case k, if `settings.each_case` is true;
 - `value = octparity_NAME('collect')` after a case in which a shim called `octparity_touch('NAME')`.
 

@@ -145,7 +145,7 @@ class Session:
         self._replies = 0
         self._may_sprint = False
         self._heard: queue.SimpleQueue[str | Exception] = queue.SimpleQueue()
-        self._go = threading.Semaphore(0)
+        self._go: queue.SimpleQueue[None] = queue.SimpleQueue()
         # The import has started a session already.
         self._octave = oct2py.Oct2Py(temp_dir=str(self._folder)) if number else oct2py.octave
         driver.temporary.add(self._octave.settings.temp_dir)  # if it would not take ours
@@ -217,19 +217,19 @@ class Session:
         self._driver.open.wait()
         if line.startswith(_READY):
             self._heard.put(line)
-            self._go.acquire()  # on Windows, oct2py would poll for the next line
+            self._go.get()  # on Windows, oct2py would poll for the next line
 
     def _type(self, *numbers: int) -> None:
         try:
             self._terminal.sendline(" ".join(f"{number:d}" for number in numbers))
         except OSError as error:
             log.warning("cannot reach Octave: %s", error)  # oct2py finds that it has ended
-        self._go.release()
+        self._go.put(None)
 
     def _replace(self, heard: str | Exception) -> None:
         self._driver.open.wait()
         while isinstance(heard, str):  # it finished just as it was stopped
-            self._go.release()
+            self._go.put(None)
             heard = self._heard.get()
         if "Session died" not in str(heard):  # in which case oct2py has done it
             kill_descendants(self._terminal.pid, and_itself=True)

@@ -9,7 +9,7 @@ from pathlib import Path
 from octparity.original.octave.messages import HALF_MARK, MARK
 from octparity.values.observation import Printed
 
-_BLOCK = 2**20
+_BLOCK = 2**16
 
 
 class Transcript:
@@ -45,7 +45,7 @@ class Transcript:
         current = self._printed.get(self.marks - 1)
         return current.size if current else 0
 
-    def catch_up(self, most_blocks: int = 64) -> bool:
+    def catch_up(self, most_blocks: int = 1024) -> bool:
         """Read what is new, and say whether more is waiting."""
         for _ in range(most_blocks):
             if not (block := self._file.read(_BLOCK)):

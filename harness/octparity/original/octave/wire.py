@@ -7,9 +7,10 @@ end to end or one block that holds all their children. Counts are doubles, in na
 """
 
 import math
+from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -64,11 +65,11 @@ def write(path: Path, *blocks: Sequence[Any], header: Sequence[int] = ()) -> Non
 def read(path: Path, counts: int, blocks: int) -> list[list[Any]]:
     """Read a file of some counts, and then blocks. The counts come back as the first list."""
     with path.open("rb") as file:
-        return [_read_counts(file, counts).tolist(), *(_read_block(file) for _ in range(blocks))]
+        return [_read_counts(file, counts), *(_read_block(file) for _ in range(blocks))]
 
 
-def _write_counts(file: BinaryIO, counts: Any) -> None:
-    file.write(np.array(counts, dtype=float).tobytes())
+def _write_counts(file: BinaryIO, counts: Iterable[int]) -> None:
+    file.write(array("d", counts))
 
 
 def _write_block(file: BinaryIO, values: Sequence[Any]) -> None:
@@ -78,7 +79,7 @@ def _write_block(file: BinaryIO, values: Sequence[Any]) -> None:
             places[_KIND_OF_DTYPE[value.dtype]].append(place)
         else:
             places[_KIND_OF_TYPE.get(type(value), SPARSE)].append(place)
-    _write_counts(file, len(values))
+    _write_counts(file, [len(values)])
     for kind, group_places in places.items():
         group = [values[place] for place in group_places]
         if kind == CHAR:
@@ -88,9 +89,9 @@ def _write_block(file: BinaryIO, values: Sequence[Any]) -> None:
         if rank > 2:
             shapes = [shape + (1,) * (rank - len(shape)) for shape in shapes]
         _write_counts(file, [kind, len(group), rank, *group_places])
-        _write_counts(file, shapes)
+        _write_counts(file, chain.from_iterable(shapes))
         _write_group(file, kind, group)
-    _write_counts(file, 0)
+    _write_counts(file, [0])
 
 
 def _codes(text: str | Chars) -> Array:
@@ -141,22 +142,22 @@ def _children(kind: int, value: Any) -> Iterable[Any]:
 
 
 def _read_array(file: BinaryIO, count: int, dtype: Any) -> Array:
-    array = np.empty(count, dtype)
-    if file.readinto(array.view(np.uint8).data) != array.nbytes:  # type: ignore[attr-defined]
+    elements = np.empty(count, dtype)
+    if file.readinto(elements) != elements.nbytes:  # type: ignore[attr-defined]
         raise EOFError("the reply ends early")
-    return array
+    return elements
 
 
-def _read_counts(file: BinaryIO, count: int) -> Array:
-    return _read_array(file, count, float).astype(np.int64)
+def _read_counts(file: BinaryIO, count: int) -> list[int]:
+    return list(map(int, _read_array(file, count, float).tolist()))
 
 
 def _read_block(file: BinaryIO) -> list[Any]:
     values: list[Any] = [None] * _read_counts(file, 1)[0]
-    while kind := int(_read_counts(file, 1)[0]):
-        size, rank = _read_counts(file, 2).tolist()
-        places = _read_counts(file, size).tolist()
-        shapes = _read_counts(file, size * rank).reshape(size, rank).tolist()
+    while kind := _read_counts(file, 1)[0]:
+        size, rank = _read_counts(file, 2)
+        places = _read_counts(file, size)
+        shapes = _read_array(file, size * rank, float).astype(np.int64).reshape(size, rank).tolist()
         if rank > 2:
             shapes = [list(octave_shape(tuple(shape))) for shape in shapes]
         for place, value in zip(places, _read_group(file, kind, shapes), strict=True):
@@ -199,7 +200,7 @@ def _read_group(file: BinaryIO, kind: int, shapes: list[list[int]]) -> Iterable[
 
 
 def _read_structs(file: BinaryIO, shapes: list[list[int]], sizes: list[int]) -> Iterator[Any]:
-    counts = _read_counts(file, len(shapes)).tolist()
+    counts = _read_counts(file, len(shapes))
     names = map(as_text, _read_block(file))
     children = iter(_read_block(file))
     for shape, size, count in zip(shapes, sizes, counts, strict=True):

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -30,6 +31,7 @@ def folder_for(suite: Path) -> Path:
     return suite.parent / "recordings" / suite.stem
 
 
+@lru_cache(maxsize=256)
 def path_for(suite: Path, name: str) -> Path:
     """A file name that no other pair's shares, even where letter case does not count."""
     safe = re.sub(r"[^a-z0-9_-]+", "_", name.lower())[:80]

@@ -1,4 +1,4 @@
-function place = octparity_place(job)
+function octparity_place(job)
   % Get the packages, path and folder ready for a job, unless they still are from the last.
   mlock();
   place = octparity_memory('place');

@@ -1,4 +1,4 @@
-function [outputs, report, must_look] = octparity_run_cases(job, place, args, extras, evaluates)
+function [outputs, report, must_look] = octparity_run_cases(job, args, extras, evaluates)
   % Call the original on each case, and stop early when time or memory says to report back.
   % `outputs` has a column for each case that ran. `report` holds the rest, and is [] if nothing.
   % With `must_look`, the caller has yet to call octparity_tidy.
@@ -6,6 +6,7 @@ function [outputs, report, must_look] = octparity_run_cases(job, place, args, ex
   % While the user's folders are on the path their files may shadow any function, so we go through
   % builtin(). Subfunctions have our prefix, or one would be called for an original of its name.
   mlock();
+  place = octparity_memory('place');
   count = numel(args);
   errors = cell(count, 1);
   seen = errors;
@@ -23,8 +24,8 @@ function [outputs, report, must_look] = octparity_run_cases(job, place, args, ex
     room = -1;  % one case at a time, since clearing every function breaks the others' Maps
   end
 
-  for listener = [job.channels, job.observers]
-    feval(listener{1}.name, 'start', listener{1}.settings);
+  for observer = job.observers
+    feval(observer{1}.name, 'start', observer{1}.settings);
   end
   if place.shadows
     octparity_enter(place);
@@ -106,9 +107,6 @@ function [outputs, report, must_look] = octparity_run_cases(job, place, args, ex
   if ~all(cellfun('isempty', seen))
     report.seen_at = find(~cellfun('isempty', seen)) - 1;
     report.seen = seen(report.seen_at + 1);
-  end
-  for channel = job.channels
-    feval(channel{1}.name, 'stop');
   end
   for observer = job.observers
     report.observed = feval(observer{1}.name, 'finish');

@@ -10,25 +10,26 @@ function octparity_serve(session)
   octparity_prepare();
   [terminal, logs] = redirect(folder);
   unwind_protect
-    job_number = -1;
-    must_look = false;
+    job = struct('number', -1, 'is_listening', false);
     while true
       fputs(terminal(2), ready);
       fflush(terminal(2));
-      if must_look
-        octparity_tidy(job, octparity_memory('place'), {}, [], true, true);
+      % Python is busy with the reply now, so this is the time to get ready for more of the job.
+      if job.is_listening
+        if must_look
+          octparity_tidy(job, octparity_memory('place'), {}, [], true, true);
+        end
+        start_channels(job);
       end
       % The job, the request, its first and last cases, the reply, and whether to sprint.
       order = fscanf(terminal(1), '%d', 6);
-      if order(1) ~= job_number
-        job = octparity_read(sprintf('%sjob%d', scratch, order(1))){1};
-        job.scratch = scratch;
-        job_number = order(1);
+      if order(1) ~= job.number
+        job = next_job(job, scratch, order(1));
         dup2(logs(1 + job.keeps_output), stderr);
       end
       job.may_sprint = order(6);
-      must_look = fulfil(job, sprintf('%srequest%d', scratch, order(2)), order(3):order(4), ...
-                         sprintf('%sreply%d', folder, order(5)));
+      [job, must_look] = fulfil(job, sprintf('%srequest%d', scratch, order(2)), ...
+                                order(3):order(4), sprintf('%sreply%d', folder, order(5)));
     end
   unwind_protect_cleanup
     swap(terminal, [stdin, stdout, stderr]);
@@ -58,15 +59,36 @@ function swap(sources, targets)
   end
 end
 
-function must_look = fulfil(job, request_file, chosen, reply_file)
+function job = next_job(last, scratch, number)
+  if last.is_listening
+    for channel = last.channels
+      feval(channel{1}.name, 'stop');
+    end
+  end
+  job = octparity_read(sprintf('%sjob%d', scratch, number)){1};
+  [job.number, job.scratch, job.is_listening] = deal(number, scratch, false);
+end
+
+function start_channels(job)
+  for channel = job.channels
+    feval(channel{1}.name, 'start', channel{1}.settings);
+  end
+end
+
+function [job, must_look] = fulfil(job, request_file, chosen, reply_file)
   % bridge.py writes the request, and replies.py reads the reply.
   % The place comes first, since clearing functions breaks a Map that was made earlier.
-  try
-    place = octparity_place(job);
-    refusal = [];
-  catch problem
-    identifier = regexprep(problem.identifier, '^(?!octparity:).*', 'octparity:place', 'emptymatch');
-    refusal = struct('identifier', identifier, 'message', problem.message, 'stack', problem.stack);
+  if ~job.is_listening
+    try
+      octparity_place(job);
+      job.is_listening = true;
+    catch problem
+      identifier = regexprep(problem.identifier, '^(?!octparity:).*', 'octparity:place', 'emptymatch');
+      refusal = struct('identifier', identifier, 'message', problem.message, 'stack', problem.stack);
+    end
+    if job.is_listening
+      start_channels(job);
+    end
   end
   octparity_memory('has_maps', false);
   fid = builtin('fopen', request_file, 'r');
@@ -79,9 +101,9 @@ function must_look = fulfil(job, request_file, chosen, reply_file)
     extras = octparity_unpack(fid)(chosen);
   end
   builtin('fclose', fid);
-  if isempty(refusal)
+  if job.is_listening
     job.before = header(4) + chosen(1) - 1;
-    [outputs, report, must_look] = octparity_run_cases(job, place, args, extras, header(2));
+    [outputs, report, must_look] = octparity_run_cases(job, args, extras, header(2));
   else
     fputs(stdout, repmat(job.mark, 1, numel(args) + 1));
     outputs = cell(0, numel(args));
