@@ -17,6 +17,7 @@ MAX_DRAWN = 2**24  # numbers, likewise
 # calls_in
 MAX_CALLS = 200  # different calls that are kept for a pair
 MAX_CALLS_KEPT = 20_000  # to one function from one .m driver; later ones are thinned out
+MAX_CALLS_RECOUNTED = 20  # that are tried for fewer outputs too, where a .m driver took fewer
 MAX_CAPTURED = 2**29  # bytes of arguments from one driver
 
 # Recordings

@@ -68,6 +68,7 @@ class Calls:
     ran: frozenset[Path] = frozenset()
     entered: frozenset[Path] = frozenset()
     reads: Sequence[tuple[str, str]] = ()
+    outputs_asked: Sequence[int] = ()  # by a .m driver, in each of the cases
 
 
 @dataclass(frozen=True)

@@ -41,6 +41,29 @@ def test_a_call_that_ignores_an_output(check, write):
     assert [one.status for one in results] == ["pass"]
 
 
+@pytest.mark.parametrize(
+    ("outputs", "body", "call", "nout", "complaint"),
+    [
+        ("[a, varargout]", "a = x; varargout = {1};", "[a, b] = g(3);", None, "takes 2 outputs"),
+        ("varargout", "varargout = {x, 1};", "[a, b] = g(3);", None, "takes 2 outputs"),
+        ("[a, varargout]", "a = x; varargout = {1};", "[a, b] = g(3);", 1, ""),
+        ("[a, b]", "a = x * (nargout - 1); b = 1;", "a = g(3);", None, "another with nout=1"),
+        ("[a, b]", "a = x * (nargout - 1); b = 1;", "a = g(3);", 2, ""),
+        ("[a, b]", "a = x + 1e-15 * nargout; b = 1;", "a = g(0.3); g(0.3);", None, ""),
+    ],
+)
+def test_a_driver_that_takes_other_outputs_than_the_pair(
+    check, write, outputs, body, call, nout, complaint
+):
+    original = write("g.m", f"function {outputs} = g(x)\n {body}\nend")
+    port = (lambda x: (x, 1)) if outputs == "[a, b]" else (lambda x: x)
+    first, *others = check(original, port, calls_in(write("main.m", call)), nout=nout)
+    assert first.status == "pass"
+    assert [(one.status, complaint in one.message) for one in others] == [("error", True)] * bool(
+        complaint
+    )
+
+
 def test_a_files_own_test_blocks(check, write):
     original = write(
         "f.m", SOURCE.replace("\n    ", "\n") + "\n%!assert(f([7 8], 2), [7 8])\n%!test f([1 2]);"

@@ -80,9 +80,9 @@ def _passing_on(number: int, inputs: Sequence[str]) -> str:
     values = [{"varargin": "varargin{:}", "~": "[]"}.get(name, name) for name in inputs]
     code = ""
     for count in range(len(values), 0, -1):
-        call = f"octparity_calls({number}, {{{', '.join(values[:count])}}});"
+        call = f"octparity_calls({number}, {{{', '.join(values[:count])}}}, nargout());"
         code += f"{'elseif' if code else 'if'} nargin() >= {count}, {call} "
-    none = f"octparity_calls({number}, {{}});"
+    none = f"octparity_calls({number}, {{}}, nargout());"
     return f"{code}else, {none} end" if code else none
 
 
@@ -142,10 +142,11 @@ class _Kept:
         if not self._seen:
             return self._whole
         seen, cases, problem = self._seen, [], self._whole.problem
+        asked: list[int] = []
         contexts: dict[int, dict[str, Any]] = {}
         facts, raised = seen["facts"].astype(int), seen["raised"].ravel()
         for place in self._places[function]:
-            _, number, context = facts[:, place].tolist()
+            _, number, context, count = facts[:, place].tolist()
             arguments = list(seen["calls"][0, place].flat)
             try:
                 if context not in contexts:
@@ -158,9 +159,10 @@ class _Kept:
                 problem = problem or _not_carried(pair, number, error)
                 continue
             case = case.replace(octave_args=arguments, raises=bool(raised[place]), files=files)
+            asked.append(count)
             cases.append(case.replace(**contexts[context]))
         made = int(seen["made"].flat[function - 1])
-        return replace(self._whole, cases=cases, problem=problem, made=made)
+        return replace(self._whole, cases=cases, problem=problem, made=made, outputs_asked=asked)
 
     def _context(self, pair: Pair, cwd: Any, path: Any, variables: Any) -> dict[str, Any]:
         folder, *added = (Path(self._mirror.users_text(as_text(one))) for one in (cwd, *path.flat))

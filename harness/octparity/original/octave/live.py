@@ -16,6 +16,7 @@ from octparity.original.octave.coverage import Coverage
 from octparity.original.octave.job import Job, Lessons
 from octparity.original.octave.link import Link
 from octparity.original.octave.mirror import Mirror
+from octparity.original.octave.output_counts import unchecked_outputs
 from octparity.original.octave.problems import is_wrong_count, miscalled
 from octparity.original.protocol import Answers, Calls, Ending, Request, Watch, observe, request_for
 from octparity.runner.options import Options
@@ -65,7 +66,13 @@ class Live:
         mirror = self._empty_mirror()
         calls = capture(self._bridge, mirror, driver, pairs, traced)
         self._spare_mirrors.append(mirror)
-        return {pair: self._without_miscalls(pair, found) for pair, found in calls.items()}
+        return {
+            pair: replace(
+                self._without_miscalls(pair, found),
+                problem=unchecked_outputs(self, pair, found) or found.problem,
+            )
+            for pair, found in calls.items()
+        }
 
     def made_cases(self, pair: Pair, make: Callable[[], list[Case]]) -> list[Case]:
         """The cases of a search or of drivers."""

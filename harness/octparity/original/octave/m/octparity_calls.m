@@ -1,7 +1,7 @@
-function result = octparity_calls(which, args)
+function result = octparity_calls(which, args, asked)
   % For calls_in: keep the arguments of each call, as they are before its first line runs.
   %
-  % A function's probes call octparity_calls(its number, arguments) as it starts, and
+  % A function's probes call octparity_calls(its number, arguments, nargout) as it starts, and
   % octparity_calls(its number) as it returns. It is an observer too, with 'start' and 'finish'.
   persistent most room made due stride kept calls facts count open top contexts context place
   if nargout
@@ -25,7 +25,7 @@ function result = octparity_calls(which, args)
     [due, stride] = deal(made + 1);
     [count, top, context] = deal(0);
     [calls, contexts, place] = deal(cell(1, 64), {}, '');
-    facts = zeros(3, 64);  % each kept call's function, number and context
+    facts = zeros(4, 64);  % each kept call's function, number, context and count of outputs
     open = zeros(2, 0);  % the function and number of each call that has not returned
     return
   end
@@ -52,7 +52,7 @@ function result = octparity_calls(which, args)
     args = octparity_with_files(args);
   end
   calls{count} = args;
-  facts(:, count) = [which; number; context];
+  facts(:, count) = [which; number; context; asked];
   room -= builtin('sizeof', args);
   if ++kept(which) > most || room < 0
     % Past a limit, every second one of this function's later calls goes, now and from now on.
