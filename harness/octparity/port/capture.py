@@ -21,7 +21,7 @@ from weakref import WeakKeyDictionary
 
 from octparity.limits import MAX_CAPTURED, MAX_PRINTED
 from octparity.port.console import excerpt
-from octparity.port.driving import JOB, LOG, PULSE, Job, Target
+from octparity.port.driving.job import JOB, LOG, PULSE, Job, Target
 from octparity.suite.blame import text_of
 from octparity.suite.pair import Pair
 from octparity.values.observation import Problem, timed_out
@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 
 IN_A_DRIVER = "OCTPARITY_IN_A_DRIVER"  # set in the environment of a driver's process
 
-_START = "import sys, pathlib, octparity.port.driving as d; d.main(pathlib.Path(sys.argv[1]))"
+_START = "from octparity.port.driving.process import main; main()"
 _SECONDS_TO_START = 5
 _NOT_PASSED_ON = ("PYTEST_CURRENT_TEST", "PYTEST_XDIST", "COV_CORE", "COVERAGE_PROCESS")
 _LIBRARIES = frozenset({"numpy", "scipy", "pandas", *sys.stdlib_module_names})

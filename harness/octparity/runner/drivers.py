@@ -17,7 +17,7 @@ from octparity.original.protocol import Calls, NoCases, Original
 from octparity.original.recording.faults import OF_A_DRIVER, Fault
 from octparity.port.calling import Ports
 from octparity.port.capture import IN_A_DRIVER, Captured, capture, note_reads, target_of
-from octparity.port.driving import Job, Target
+from octparity.port.driving.job import Job, Target
 from octparity.runner.captured import Translator
 from octparity.runner.driver_files import drivers_under, holds_python_tests, is_m_test
 from octparity.runner.options import Options
