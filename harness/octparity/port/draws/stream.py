@@ -8,6 +8,7 @@ import sys
 from collections import defaultdict, deque
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache, partial
 from types import FrameType
 from typing import Any
 
@@ -54,7 +55,7 @@ class Stream:
     """One case's draws. `mismatch` is the first that the port asked for in another way."""
 
     def __init__(self, draws: Iterable[Mapping[str, Any]], port: object) -> None:
-        self._port = port
+        self._is_ports_file = cache(partial(is_ports_file, port=port))  # asked at every draw
         self.mismatch: Mismatch | None = None
         self.is_lost = False
         self._runs = [
@@ -84,7 +85,7 @@ class Stream:
         count, queue = math.prod(shape), self._queues[kind]
         if not count:
             return np.empty(shape)
-        asked = _described(kind, shape, int(np.max(spans)))
+        asked = _described(kind, shape, int(np.max(spans)) if kind == "integer" else 0)
         if kind == "integer" and self._has_only_uniforms(kind, asked, "ceil(n * rand)"):
             return np.asarray(np.floor(self.numbers("uniform", shape) * spans))
         if not queue:
@@ -97,12 +98,14 @@ class Stream:
         while count and queue:
             run = queue[0]
             pieces.append(self._take(run, count))
-            their_spans.append(np.full(pieces[-1].size, run.span))
+            their_spans.append(run.span)
             count -= pieces[-1].size
         if count:
             raise self.refusal(asked, f"{first} and no more than {sum(map(len, pieces)):,} in all")
-        if kind == "integer" and np.any(_laid_out(their_spans, own, shape) != spans):
-            raise self.refusal(asked, str(first))
+        if kind == "integer":
+            each = np.repeat(their_spans, [piece.size for piece in pieces])
+            if (_laid_out([each], own, shape) != spans).any():
+                raise self.refusal(asked, str(first))
         self._last_asked = asked, self._ports_place()
         return _laid_out(pieces, own, shape)
 
@@ -175,7 +178,7 @@ class Stream:
 
     def _ports_place(self) -> tuple[str, int]:
         frame: FrameType | None = sys._getframe()
-        while frame and not is_ports_file(frame.f_code.co_filename, self._port):
+        while frame and not self._is_ports_file(frame.f_code.co_filename):
             frame = frame.f_back
         return (frame.f_code.co_filename, frame.f_lineno) if frame else ("", 0)
 
