@@ -1,8 +1,10 @@
 """`octparity status` accounts for every original."""
 
 import json
+import os
 from pathlib import Path
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -97,6 +99,14 @@ def test_before_there_is_a_suite(function, command):
     function("y = x;", "old/f")
     done = command("status", "old", "--json", "s.json")
     assert done.returncode == 0 and rows()["f"]["state"] == "unported", done.text
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs links")
+def test_json_is_written_through_a_link(function, command):
+    function("y = x;", "old/f")
+    Path("link").symlink_to("s.json")
+    command("status", "old", "--replay", "--json", "link")
+    assert Path("link").is_symlink() and list(rows()) == ["f"]
 
 
 @given(st.lists(st.tuples(st.integers(0, 9), st.integers(0, 9))), st.permutations(range(10)))

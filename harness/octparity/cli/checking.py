@@ -24,6 +24,7 @@ _OF_A_PAIR = ("nout", "rtol", "atol", "timeout", "columns", "printed")
 
 
 def run_and_report(arguments: argparse.Namespace) -> int:
+    """What was done is printed even if the run was cut short."""
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     options, progress = options_from(arguments), Progress(sys.stderr)
     try:

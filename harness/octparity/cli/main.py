@@ -19,6 +19,7 @@ _EXIT_STATUS = (
 
 
 def parser() -> argparse.ArgumentParser:
+    """For every command."""
     top = argparse.ArgumentParser(
         prog="octparity",
         description="Check that a Python port gives the same results as its Octave original.",
@@ -28,7 +29,7 @@ def parser() -> argparse.ArgumentParser:
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
 
     def command(name: str, text: str) -> argparse.ArgumentParser:
-        return commands.add_parser(name, help=text, description=text.capitalize() + ".")
+        return commands.add_parser(name, help=text, description=f"{text[0].upper()}{text[1:]}.")
 
     run = command("run", "run suite files, or the parity_*.py under a folder")
     run.add_argument("paths", nargs="*", type=Path, metavar="PATH", help="default: this folder")
@@ -167,6 +168,7 @@ class Terminated(KeyboardInterrupt):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Carry out a command, and return its exit status."""
     arguments = parser().parse_args(argv)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -11,7 +11,8 @@ import orjson
 
 from octparity.cli.checking import options_from
 from octparity.errors import SetupError
-from octparity.files import shown, write_file
+from octparity.files import shown
+from octparity.report.files import write_report
 from octparity.report.terminal import Progress, status_lines
 from octparity.results import Lines, Results
 from octparity.runner.driver_files import files_under
@@ -42,7 +43,7 @@ def report_status(arguments: argparse.Namespace) -> int:
         raise stopped
     if arguments.json:
         stored = {"format_version": 1, "originals": results.originals}
-        write_file(arguments.json, orjson.dumps(stored, option=orjson.OPT_INDENT_2) + b"\n")
+        write_report(arguments.json, orjson.dumps(stored, option=orjson.OPT_INDENT_2) + b"\n")
     print("\n".join([*status_lines(results), *results.unmet]))
     if not suites:
         print(f"There is no suite here yet. Write one with: octparity init {folder} PACKAGE")

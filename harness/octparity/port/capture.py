@@ -201,7 +201,8 @@ def _read_log(folder: Path, job: Job, ending: Problem) -> Captured:
                 has_ended, captured.files = True, _without_the_port(files, job)
                 captured.problem = Problem("raised", *stopped) if stopped else None
     if not has_ended:
-        captured.problem = Problem(ending.kind, f"in {test}, " * bool(test) + ending.message)
+        message = f"in {test}, {ending.message}" if test else ending.message
+        captured.problem = Problem(ending.kind, message)
     if captured.problem:
         with (folder / "printed").open("rb") as printed:
             captured.printed = excerpt([printed])

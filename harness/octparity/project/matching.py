@@ -190,10 +190,13 @@ class _Likeness:
 
     def ports(self, unit: Unit, affixes: _Affixes) -> list[Port]:
         words = _words(unit.name)
-        words = words[len(words) > 1 and words[0] in affixes.prefixes :]
+        if len(words) > 1 and words[0] in affixes.prefixes:
+            words = words[1:]
         stem = affixes.stems(unit.name)[-1]
         initials = "".join(word[0] for word in words if word not in _SMALL_WORDS)
-        stems = [initials] * (len(initials) > 1) + _less_a_word(_words(unit.name))
+        stems = _less_a_word(_words(unit.name))
+        if len(initials) > 1:
+            stems.insert(0, initials)
         found = [
             *self._by_mention.get(unit.source.path.stem, ()),
             *self._by_words.get(_in_any_order(words), ()),

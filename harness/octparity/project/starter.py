@@ -172,7 +172,8 @@ class _Declarer:
             options |= {"parameters": order} if order else {}
             remarks += said
         folders = dict.fromkeys(path_folder(one.source.path) for one in reach)
-        options["path"] = [_from(self._home, folder) for folder in folders][not method :]
+        path = [_from(self._home, folder) for folder in folders]
+        options["path"] = path if method else path[1:]  # a file brings its own folder
         packages = {self._provided.get(need.name, OCTAVE) for one in reach for need in one.needs}
         options["packages"] = sorted(packages - {OCTAVE})
         called = {name for one in reach for name in one.source.calls}

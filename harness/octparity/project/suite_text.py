@@ -58,9 +58,11 @@ class SuiteText:
     def with_more(self, new: Sequence[Declaration], drivers: Sequence[str], root: str) -> bytes:
         """The content with more pairs and drivers. `root` is a folder for Python's path."""
         shared = self._shared_calls()
-        cases = shared[0] if shared else self._unused(_CALLS) if drivers else ""
-        imports = [_import_of(one.port) for one in new]
-        head = self._head(sorted(set(imports)), root, bool(new), bool(drivers and not shared))
+        cases = shared[0] if shared else _unused(_CALLS, self._names()) if drivers else ""
+        wanted = ["Pair"] if new else []
+        if drivers and not shared:
+            wanted.append("calls_in")
+        head = self._head(sorted({_import_of(one.port) for one in new}), root, wanted)
         edits = list(self._given_cases(cases)) if drivers else []
         if shared:
             edits += self._more_drivers(shared[1], drivers)
@@ -81,11 +83,11 @@ class SuiteText:
             content = content[:at] + text.replace("\n", newline).encode() + content[at + size :]
         return content
 
-    def _head(self, imports: list[str], root: str, has_pairs: bool, has_drivers: bool) -> str:
+    def _head(self, imports: list[str], root: str, wanted: list[str]) -> str:
+        """The imports that the file lacks. `wanted` are names of octparity's."""
         statements = {ast.unparse(node) for node in self._tree.body}
         lines = [line for line in imports if line not in statements]
         bound = {alias.name for node in self._imports() for alias in node.names}
-        wanted = ["Pair"] * has_pairs + ["calls_in"] * has_drivers
         names = [name for name in wanted if name not in bound]
         own = [f"from octparity import {', '.join(names)}"] if names else []
         if lines and root and "sys.path" not in self._text:
@@ -101,12 +103,13 @@ class SuiteText:
         """The end of the last import that comes before every Pair."""
         pairs = (node.lineno for node in self._calls_of("Pair"))
         first = min(pairs, default=len(self._starts))
-        heads: list[ast.stmt] = [*self._tree.body[: bool(ast.get_docstring(self._tree))]]
+        heads = self._tree.body[:1] if ast.get_docstring(self._tree) else []
         heads += [node for node in self._imports() if node.lineno < first]
         return self._starts[heads[-1].end_lineno or 0 if heads else 0]
 
     def _calls_of(self, name: str) -> Iterator[ast.Call]:
-        return (node for node in ast.walk(self._tree) if _is_call_of(node, name))  # type: ignore[misc]
+        calls = (node for node in ast.walk(self._tree) if isinstance(node, ast.Call))
+        return (call for call in calls if _is_call_of(call, name))
 
     def _shared_calls(self) -> tuple[str, ast.Call] | None:
         for node in self._tree.body:
@@ -140,9 +143,6 @@ class SuiteText:
                 names.add(getattr(node, "asname", None) or node.name.partition(".")[0])
         return names
 
-    def _unused(self, name: str) -> str:
-        return _unused(name, self._names())
-
     def _pairs(self, new: Sequence[Declaration], cases: str) -> Iterator[str]:
         taken = {*_RESERVED, *vars(builtins), *self._names(), cases}
         taken |= {one.port.module.partition(".")[0] for one in new}
@@ -163,13 +163,14 @@ class SuiteText:
                 yield from textwrap.wrap(
                     remark, _WIDTH, initial_indent="# ", subsequent_indent="# "
                 )
-            form = f"# Each case is ({', '.join(one.inputs)}{',' * (len(one.inputs) == 1)})"
-            yield from [] if cases else [form]
+            if not cases:
+                comma = "," if len(one.inputs) == 1 else ""
+                yield f"# Each case is ({', '.join(one.inputs)}{comma})"
             yield _call(f"{variable} = Pair", arguments)
 
 
-def _is_call_of(node: ast.AST, name: str) -> bool:
-    return isinstance(node, ast.Call) and ast.unparse(node.func).rpartition(".")[2] == name
+def _is_call_of(call: ast.Call, name: str) -> bool:
+    return ast.unparse(call.func).rpartition(".")[2] == name
 
 
 def _unused(name: str, taken: set[str]) -> str:

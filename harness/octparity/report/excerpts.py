@@ -51,7 +51,8 @@ def printed_lines(printed: str) -> list[str]:
             count = len(list(run))
         if count:
             first, *rest = (shortened(line.rstrip(), _WIDEST) for line in entry.split("\n"))
-            lines += [first + f" ({count:,} times{' or more' * is_cut})" * (count > 1), *rest]
+            times = f"{count:,} times or more" if is_cut else f"{count:,} times"
+            lines += [f"{first} ({times})" if count > 1 else first, *rest]
     if (hidden := len(lines) - _FIRST_LINES - _LAST_LINES) > 1:
         lines[_FIRST_LINES:-_LAST_LINES] = [f"[... {hidden:,} more lines in results.json ...]"]
     return lines

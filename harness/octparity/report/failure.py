@@ -56,6 +56,8 @@ def failure_of(case: CaseResult) -> Failure:
     arguments = case.arguments
     if len(arguments) > (_LONGEST_CASE if case.id == "search" else _LONGEST_CASE // 3):
         arguments = shortened(arguments, _LONGEST_CASE)
+    if arguments != case.arguments:
+        arguments += "  (whole in results.json)"
     sides = ("original", case.original_printed), ("port", case.port_printed)
     return Failure(
         [shortened(cause, _LONGEST_MESSAGE) for cause in _causes(case)],
@@ -64,7 +66,7 @@ def failure_of(case: CaseResult) -> Failure:
         explanation.fix if explanation else "",
         [_mismatch(one, case.output_names) for one in case.differences[:_LISTED]],
         [shortened(note, _LONGEST_MESSAGE) for note in _notes(case)],
-        arguments + "  (whole in results.json)" * (arguments != case.arguments),
+        arguments,
         [(side, lines) for side, text in sides if text and (lines := printed_lines(text))],
     )
 

@@ -42,9 +42,9 @@ def write_reports(results: Results, options: Options) -> None:
         from octparity.report.html import html_page
 
         if options.out.name == "parity-results" and not options.out.exists():
-            _write(options.out / ".gitignore", "# Written by octparity.\n*\n")
+            write_report(options.out / ".gitignore", "# Written by octparity.\n*\n")
         results.save(options.out / "results.json")
-        _write(options.out / "report.html", html_page(results))
+        write_report(options.out / "report.html", html_page(results))
     if options.markdown:
         from octparity.report.markdown import markdown_summary
 
@@ -54,7 +54,7 @@ def write_reports(results: Results, options: Options) -> None:
         if path := getattr(options, name):
             from octparity.report import ci_formats
 
-            _write(path, getattr(ci_formats, name)(results))
+            write_report(path, getattr(ci_formats, name)(results))
 
 
 @contextmanager
@@ -84,16 +84,19 @@ def _write_summary(path: Path, summary: bytes) -> None:
     from octparity.report.markdown import SUMMARY
 
     held = path.read_bytes() if path.exists() and not _is_stream(path) else b""
-    gap = b"\n" * (2 - held[-2:].count(b"\n")) if held.endswith(b"\n") else b"\n\n" * bool(held)
+    gap = b"\n" if held.endswith(b"\n") else b"\n\n"
+    if not held or held.endswith((b"\n\n", b"\n\r\n")):
+        gap = b""
     if _is_step_summary(path) and path.exists():
         with path.open("ab") as file:  # GitHub gives each step a new file, so all of it is current
             file.write(gap + summary)
         return
     before, *after = SUMMARY.split(held)
-    _write(path, b"".join([before, summary, *after]) if after else held + gap + summary)
+    write_report(path, b"".join([before, summary, *after]) if after else held + gap + summary)
 
 
-def _write(path: Path, content: str | bytes) -> None:
+def write_report(path: Path, content: str | bytes) -> None:
+    """A file is replaced whole, and a device or a pipe is added to."""
     data = content.encode(errors="replace") if isinstance(content, str) else content
     with _writing(path):
         if not (path.exists() and _is_stream(path)):
@@ -123,5 +126,5 @@ def _own_stream(path: Path) -> int | None:
 
 
 def _is_step_summary(path: Path) -> bool:
-    named = os.environ.get("GITHUB_STEP_SUMMARY")
-    return bool(named) and Path(named or "").resolve() == path.resolve()
+    named = os.environ.get("GITHUB_STEP_SUMMARY", "")
+    return bool(named) and Path(named).resolve() == path.resolve()

@@ -2,8 +2,7 @@
 
 import base64
 import colorsys
-import struct
-import zlib
+import io
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
@@ -34,6 +33,7 @@ def signed_shade(level: float) -> Colour:
 
 
 def css(colour: Colour) -> str:
+    """As a style sheet writes it."""
     return "#" + bytes(colour).hex()
 
 
@@ -44,15 +44,13 @@ def _from_hsl(hue: float, saturation: float, lightness: float) -> Colour:
 
 def image(rows: Sequence[Sequence[float]], colour_of: Callable[[float], Colour]) -> str:
     """The address of a PNG with one pixel for each number, which is far smaller than shapes."""
+    from PIL import Image
+
     colours = {level: bytes(colour_of(level)) for level in set().union(*rows)}
-    pixels = b"".join(b"\0" + b"".join(colours[level] for level in row) for row in rows)
-    head = struct.pack(">2I5B", len(rows[0]), len(rows), 8, 2, 0, 0, 0)
-    chunks = (b"IHDR" + head, b"IDAT" + zlib.compress(pixels), b"IEND")
-    png = b"\x89PNG\r\n\x1a\n" + b"".join(
-        struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
-        for chunk in chunks
-    )
-    return "data:image/png;base64," + base64.b64encode(png).decode()
+    pixels = b"".join(colours[level] for row in rows for level in row)
+    png = io.BytesIO()
+    Image.frombytes("RGB", (len(rows[0]), len(rows)), pixels).save(png, "png")
+    return "data:image/png;base64," + base64.b64encode(png.getvalue()).decode()
 
 
 def line(plot: Plot) -> str:

@@ -57,6 +57,7 @@ class PairRow:
 
     @property
     def state(self) -> str:
+        """One of PAIR_STATES."""
         if self.is_unmet:
             return "failing"
         for status, state in _STATES.items():
@@ -66,6 +67,7 @@ class PairRow:
 
     @property
     def is_clean(self) -> bool:
+        """Whether there is nothing to say of it but that it passed."""
         return self.counts.keys() == {"pass"} and not self.is_unmet
 
 
@@ -93,6 +95,7 @@ def _pair_row(name: str, cases: list[CaseResult], unmet: str) -> PairRow:
 
 
 def tolerances_used(cases: Iterable[CaseResult]) -> list[float]:
+    """The share of its tolerance that each passing case used."""
     return [
         case.tolerance_used
         for case in cases
@@ -112,6 +115,7 @@ def pairs_table(rows: Sequence[PairRow], most: int) -> Table:
 
 
 def statuses_among(rows: Sequence[PairRow]) -> list[str]:
+    """Those that need a column."""
     return [one for one in COUNTED if one == "pass" or any(row.counts[one] for row in rows)]
 
 
@@ -128,6 +132,7 @@ def folded_pairs(rows: Sequence[PairRow]) -> Iterator[str]:
 
 
 def share(used: float) -> str:
+    """As a percentage."""
     return "0%" if not used else "<0.01%" if used < 1e-4 else f"{100 * used:.3g}%"
 
 
@@ -205,12 +210,14 @@ def remarks(results: Results) -> Iterator[str]:
 
 
 def stand_ins_remark(results: Results) -> Iterator[str]:
+    """One line, if any case ran with a stand-in."""
     if uses := Counter(name for case in results.cases if case.stand_ins for name in case.stand_ins):
         names = (f"{name} ({counted(count, 'case')})" for name, count in sorted(uses.items()))
         yield f"stand-ins were used for MATLAB's {', '.join(names)}"
 
 
 def notices(results: Results) -> Iterator[str]:
+    """The first few of the run's own."""
     yield from results.notices[:_MOST_NOTICES]
     if more := len(results.notices[_MOST_NOTICES:]):
         yield f"... and {counted(more, 'more notice')} in results.json"

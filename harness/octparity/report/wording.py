@@ -21,10 +21,12 @@ def printable(text: str) -> str:
 
 
 def counted(count: int, noun: str) -> str:
+    """Such as "1 case" or "1,200 cases"."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def case_name(case: CaseResult) -> str:
+    """As `-k` matches it."""
     return f"{case.pair}[{case.id}]"
 
 
@@ -43,7 +45,8 @@ def aligned(rows: Sequence[Sequence[str]], right: Iterable[int] = ()) -> list[st
 def listed(names: Sequence[str], total: int | None = None, most: int = _LISTED) -> str:
     """The first few names, and how many more there are."""
     more = (len(names) if total is None else total) - min(len(names), most)
-    return ", ".join(names[:most]) + f" and {more:,} more" * (more > 0)
+    first = ", ".join(names[:most])
+    return f"{first} and {more:,} more" if more > 0 else first
 
 
 def failure_text(case: CaseResult) -> str:
@@ -86,7 +89,7 @@ def cause_title(cause: Cause) -> str:
     """The case that is shown, and how many fail as it does."""
     title = case_name(cause.example)
     if len(cause.cases) > 1:
-        pairs = f" of {len(cause.pairs):,} pairs" * (len(cause.pairs) > 1)
+        pairs = f" of {len(cause.pairs):,} pairs" if len(cause.pairs) > 1 else ""
         title += f" ({len(cause.cases):,} cases{pairs} fail alike)"
     return title
 
@@ -110,7 +113,7 @@ def others_text(cause: Cause, most: int = _LISTED) -> str:
         case_name(case) if len(cause.pairs) > 1 or not at else f"[{case.id}]"
         for at, case in enumerate(islice(others, most))
     ]
-    late = f" (the last {cause.undiagnosed:,} were not diagnosed)" * bool(cause.undiagnosed)
+    late = f" (the last {cause.undiagnosed:,} were not diagnosed)" if cause.undiagnosed else ""
     return f"also: {listed(names, len(cause.cases) - 1, most)}{late}"
 
 

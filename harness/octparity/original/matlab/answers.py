@@ -103,5 +103,5 @@ def _files(answer: Answer, batch: Batch) -> dict[str, bytes]:
         if not _FROM_TEMPNAME.match(place := as_text(place)):
             real = Path(answer.users_text(f"{answer.root}/{place}"))
             name = name_of(str(real), str(batch.location.cwd))
-            files[name + REMOVED * bool(is_removed.item())] = content.tobytes()
+            files[name + REMOVED if is_removed.item() else name] = content.tobytes()
     return dict(sorted(files.items()))

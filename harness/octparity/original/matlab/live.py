@@ -3,11 +3,11 @@
 import itertools
 import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from octparity.errors import CannotCarry, SetupError
-from octparity.original.location import Location, location_of
+from octparity.original.asking import by_place, refused
+from octparity.original.location import location_of
 from octparity.original.matlab.batch import batch_for
 from octparity.original.matlab.elsewhere import Elsewhere
 from octparity.original.matlab.program import Program, find_matlab
@@ -16,8 +16,7 @@ from octparity.original.protocol import Answers, Calls, Ending, Request
 from octparity.runner.options import Options
 from octparity.suite.cases import Case
 from octparity.suite.pair import Pair
-from octparity.values.nudge import nudged
-from octparity.values.observation import Observation, Problem
+from octparity.values.observation import Problem
 
 
 class Matlab:
@@ -43,14 +42,11 @@ class Matlab:
         """Start on a request. The iterator gives its observations in order."""
         location = location_of(request.pair)
         if problem := _unsupported(request) or miscalled(request.pair, location):
-            return _refused(request, problem)
-        if request.nudge:
-            arguments = [nudged(args, request.nudge) for args in request.arguments]
-            request = replace(request, arguments=arguments)
+            return refused(request, problem)
         try:
-            batches = list(itertools.starmap(batch_for, _by_folder(request, location)))
+            batches = list(itertools.starmap(batch_for, by_place(request, location)))
         except CannotCarry as error:
-            return _refused(request, Problem("not-recorded", str(error)))
+            return refused(request, Problem("not-recorded", str(error)))
         return itertools.chain(*map(self._matlab.ask, batches))
 
     def calls_in(
@@ -91,16 +87,3 @@ def _unsupported(request: Request) -> Problem | None:
         if is_wanted:
             return Problem("not-recorded", f"{what} needs Octave. Run this pair without MATLAB")
     return None
-
-
-def _refused(request: Request, problem: Problem) -> Iterator[Answers]:
-    return iter([Answers([Observation(problem=problem) for _ in request.cases])])
-
-
-def _by_folder(request: Request, location: Location) -> Iterator[tuple[Request, Location]]:
-    """A call that a Python driver made runs in the folder where it was made."""
-    start = 0
-    for folder, cases in itertools.groupby(request.cases, lambda case: case.folder):
-        part = slice(start, start := start + len(list(cases)))
-        some = replace(request, cases=request.cases[part], arguments=request.arguments[part])
-        yield some, replace(location, cwd=folder or location.cwd)

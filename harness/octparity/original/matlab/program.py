@@ -45,7 +45,8 @@ def find_matlab(named: str) -> Path:
 
 def command_for(program: Path, folder: Path, *, on_windows: bool) -> list[str]:
     """`-batch` needs R2019a. Without `-wait`, Windows' launcher gives no exit status."""
-    return [str(program), *["-wait"] * on_windows, "-sd", str(folder), "-batch", _STATEMENT]
+    wait = ["-wait"] if on_windows else []
+    return [str(program), *wait, "-sd", str(folder), "-batch", _STATEMENT]
 
 
 @dataclass

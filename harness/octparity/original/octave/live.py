@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from octparity.errors import CannotCarry
+from octparity.original.asking import by_place, refused
 from octparity.original.location import Location, location_of
 from octparity.original.octave.bridge import Bridge, Run
 from octparity.original.octave.capture import capture
@@ -22,8 +23,7 @@ from octparity.original.protocol import Answers, Calls, Ending, Request, Watch, 
 from octparity.runner.options import Options
 from octparity.suite.cases import Case
 from octparity.suite.pair import Pair
-from octparity.values.nudge import nudged
-from octparity.values.observation import Observation, Problem
+from octparity.values.observation import Problem
 
 
 class Live:
@@ -45,18 +45,15 @@ class Live:
         """Start on a request. The iterator gives its observations in order."""
         location = location_of(request.pair)
         if problem := miscalled(request.pair, location):
-            return _refused(request, problem)
-        if request.nudge:
-            arguments = [nudged(args, request.nudge) for args in request.arguments]
-            request = replace(request, arguments=arguments)
+            return refused(request, problem)
         copies = self._copies_for(request)
         try:
             started = [
                 self._bridge.start(Job(part, place, copies, self._lessons[location]))
-                for part, place in _by_place(request, location)
+                for part, place in by_place(request, location)
             ]
         except CannotCarry as error:
-            return _refused(request, Problem("not-carried", str(error)))
+            return refused(request, Problem("not-carried", str(error)))
         return self._answers(itertools.chain(*started), request, copies)
 
     def calls_in(
@@ -114,13 +111,13 @@ class Live:
 
     def _without_miscalls(self, pair: Pair, calls: Calls) -> Calls:
         """Tests such as `%!error f()` check the count of arguments, which is no case for a port."""
-        refused = [case for case in calls.cases if case.raises]
-        if not refused:
+        raising = [case for case in calls.cases if case.raises]
+        if not raising:
             return calls
-        seen = observe(self, request_for(pair, refused, aside=True))
+        seen = observe(self, request_for(pair, raising, aside=True))
         miscalls = {
             case.id
-            for case, one in zip(refused, seen, strict=True)
+            for case, one in zip(raising, seen, strict=True)
             if one.problem
             and one.problem.kind == "broken"
             and is_wrong_count(one.problem.identifier, one.problem.message)
@@ -162,21 +159,3 @@ class Live:
 
 def _every_file(_: object) -> bool:
     return True
-
-
-def _refused(request: Request, problem: Problem) -> Iterator[Answers]:
-    return iter([Answers([Observation(problem=problem) for _ in request.cases])])
-
-
-def _by_place(request: Request, location: Location) -> Iterator[tuple[Request, Location]]:
-    """A captured call runs in the folder, and with the path, that its driver gave it."""
-    start = 0
-    for (folder, path), cases in itertools.groupby(
-        request.cases, lambda one: (one.folder, one.path)
-    ):
-        part = slice(start, start := start + len(list(cases)))
-        folders = tuple(dict.fromkeys((*location.folders, *path)))
-        yield (
-            replace(request, cases=request.cases[part], arguments=request.arguments[part]),
-            replace(location, folders=folders, cwd=folder or location.cwd),
-        )
