@@ -8,6 +8,7 @@ MAX_PRINTED = 2**28  # bytes that it may print before it is stopped
 KEPT_PRINTED = 4000  # characters kept of what a side printed: the start and the end
 MAX_FILES_WRITTEN = 10_000  # or removed
 MAX_BYTES_WRITTEN = 2**28  # in all the files that it leaves
+MAX_BYTES_AT_ONCE = 2**30  # in its private folder, before it is stopped
 MAX_FILES_COPIED = 2000  # for a child process, besides those that its command names
 MAX_BYTES_COPIED = 2**26
 MAX_FOLDERS_WATCHED = 64  # for what compiled code writes: the nearest to the current one

@@ -9,6 +9,7 @@ from pathlib import Path
 from time import monotonic
 
 from octparity.port.layer import Caller
+from octparity.sandbox.growth import PORTS_FILES
 from octparity.sandbox.hooks import Redirection
 from octparity.sandbox.new_files import NewFiles
 from octparity.sandbox.overlay import Overlay, stamp
@@ -27,7 +28,7 @@ def watch_files(call: Caller, pair: Pair, scratch: Path) -> Iterator[Caller]:
     try:
         yield watcher.observe
     finally:
-        if watcher.overlay.is_used:
+        if os.path.exists(watcher.overlay.root):
             watcher.overlay.clear()
 
 
@@ -40,7 +41,7 @@ class _Watcher:
     """
 
     def __init__(self, call: Caller, pair: Pair, scratch: Path) -> None:
-        self.overlay = Overlay(os.path.join(_real(scratch), f"port-files-{os.getpid()}"))
+        self.overlay = Overlay(os.path.join(_real(scratch), f"{PORTS_FILES}{os.getpid()}"))
         self._call = call
         self._hooks = Redirection(self.overlay)
         self._start = os.getcwd()
@@ -116,7 +117,7 @@ class _Watcher:
         os.chdir(self._start)  # out of the folder that is about to go
         refusal, self._hooks.refusal = self._hooks.refusal, ""
         files = past_limit(refusal) if refusal else written_files(self.overlay, folder)
-        self.overlay.clear()
+        self.overlay.clear(keeping=folder)
         if isinstance(files, Problem):
             return Observation(problem=files)
         if files:

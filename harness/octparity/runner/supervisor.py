@@ -25,6 +25,7 @@ from octparity.runner import janitor
 from octparity.runner.messages import MARKS, STACK, Done, Order, Said, Start
 from octparity.runner.options import Options
 from octparity.runner.python_coverage import coverage_settings, take_coverage
+from octparity.sandbox.growth import PORTS_FILES, Growth
 from octparity.suite.blame import is_users_file
 from octparity.values.observation import Problem, timed_out
 
@@ -100,6 +101,7 @@ class Supervisor:
                 start_new_session=True,  # Ctrl-C is the caller's to handle
             )
         self._is_gone = False
+        self._growth = Growth(self._scratch, PORTS_FILES)
         self._tell_janitor(self._process.pid)
         log.debug("started the worker, process %d", self._process.pid)
         self._replies: queue.SimpleQueue[object] = queue.SimpleQueue()
@@ -155,7 +157,7 @@ class Supervisor:
             return timed_out(allowed)
         if sum(file.stat().st_size for file in console_files(self._scratch)) > MAX_PRINTED:
             return Problem("timeout", f"it was stopped after printing {MAX_PRINTED >> 20} MiB")
-        return None
+        return self._growth.problem()
 
     def _blame(self, problem: Problem) -> Exception:
         _, allowed, step = current_step(self._marks)
@@ -164,6 +166,7 @@ class Supervisor:
             with suppress(subprocess.TimeoutExpired):
                 self._process.wait(0.5)
         self._kill()
+        self._growth.remove_grown()
         with ExitStack() as stack:
             files = console_files(self._scratch)
             printed = excerpt([stack.enter_context(file.open("rb")) for file in files])

@@ -201,9 +201,29 @@ class Overlay:
         if len(self.covered) - len(self.copies) > MAX_FILES_WRITTEN:
             raise TooManyFiles
 
-    def clear(self) -> None:
-        """Throw away all that the call wrote."""
-        shutil.rmtree(self.root, ignore_errors=True)
-        if os.path.exists(self.root):  # Windows keeps a file that is still open
-            self.root += "_"
+    def clear(self, keeping: str = "") -> None:
+        """Throw away all that the call wrote.
+
+        Making and removing folders is slow, so the twin of a real folder can be kept, empty.
+        """
+        if not (keeping and self._emptied(keeping)):
+            shutil.rmtree(self.root, ignore_errors=True)
+            if os.path.exists(self.root):  # Windows keeps a file that is still open
+                self.root += "_"
         self.covered, self.copies, self.is_used = set(), {}, False
+
+    def _emptied(self, real: str) -> bool:
+        """Remove all but the folders that lead to a twin, and say whether that could be done."""
+        folder, below = self.private(real), ""
+        if not os.path.isdir(real) or os.path.realpath(folder) != folder:
+            return False  # a child process may have put a link in its place
+        try:
+            while is_under(folder, self.root):
+                for entry in list(os.scandir(folder)):
+                    if entry.path != below:
+                        is_folder = entry.is_dir(follow_symlinks=False)
+                        (shutil.rmtree if is_folder else os.remove)(entry.path)
+                folder, below = os.path.dirname(folder), folder
+        except OSError:
+            return False
+        return True

@@ -29,10 +29,13 @@ def written_files(overlay: Overlay, folder: str, temporary: str = "") -> dict[st
             return _TEMPORARY + os.path.relpath(real, temporary).replace(os.sep, "/")
         return name_of(real, folder)
 
+    tree = list(os.walk(overlay.root))
     written = (
         file
-        for file in files_under(overlay.root)
-        if overlay.copies.get(overlay.public(file)) != stamp(file)
+        for private, _, names in tree
+        for file in (os.path.join(private, name) for name in names)
+        if os.path.isfile(file)
+        and overlay.copies.get(overlay.public(file)) != stamp(file)
         and "__pycache__" not in file.split(os.sep)
     )
     there_before = chain(overlay.copies, *map(files_under, overlay.covered))
@@ -47,7 +50,7 @@ def written_files(overlay: Overlay, folder: str, temporary: str = "") -> dict[st
             "which is the limit. Check it on a smaller case"
         )
     found = {named(real) + REMOVED: b"" for real in gone}
-    for private, folders, names in os.walk(overlay.root):
+    for private, folders, names in tree:
         is_left_empty = not (folders or names or private.endswith("__pycache__"))
         if is_left_empty and not os.path.isdir(real := overlay.public(private)):
             found[named(real) + EMPTY_FOLDER] = b""

@@ -24,6 +24,7 @@ from octparity.original.octave import messages
 from octparity.original.octave.messages import Cancel, Fatal, Lost, Order, Reply, Report, Started
 from octparity.original.octave.processes import kill_descendants
 from octparity.original.octave.transcript import Transcript
+from octparity.sandbox.growth import Growth
 from octparity.values.observation import Problem, timed_out
 
 _POLL_SECONDS = 0.05
@@ -142,6 +143,7 @@ class Session:
         self._folder.mkdir()
         self._output = Transcript(self._folder / "output", self._copy)
         self._errors = Transcript(self._folder / "errors", self._copy)
+        self._growth = Growth(driver.scratch, f"files-{self._folder.name}-")
         self._replies = 0
         self._may_sprint = False
         self._heard: queue.SimpleQueue[str | Exception] = queue.SimpleQueue()
@@ -185,6 +187,7 @@ class Session:
         problem = overrun or _crash(str(heard))
         log.warning("%s: %s", self._folder.name, problem.message)
         self._replace(heard)
+        self._growth.remove_grown()
         if self._is_sprinting or overrun is _SLOW_SPRINT:
             return None
         if 0 <= place < stop - first:
@@ -247,7 +250,7 @@ class Session:
             return timed_out(timeout)
         if self._output.printed_size + self._errors.printed_size > MAX_PRINTED:
             return Problem("timeout", f"it was stopped after printing {MAX_PRINTED >> 20} MiB")
-        return None
+        return self._growth.problem() if waited > _POLL_SECONDS else None
 
     def _copy(self, text: str) -> None:
         log.debug("%s printed:\n%s", self._folder.name, text.removesuffix("\n"))

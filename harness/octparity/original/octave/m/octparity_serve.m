@@ -8,6 +8,7 @@ function octparity_serve(session)
   folder = [scratch session '/'];
   ready = sprintf('octparity:ready|%s|%s\n', version(), version('-blas'));
   octparity_prepare();
+  octparity_memory('session', session);
   [terminal, logs] = redirect(folder);
   unwind_protect
     job = struct('number', -1, 'is_listening', false);

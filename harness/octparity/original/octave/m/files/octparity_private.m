@@ -2,7 +2,7 @@ function private = octparity_private(real)
   % Where a case keeps its own version of a path. The first use gives the case its folder.
   state = octparity_overlay();
   if isempty(state.root)
-    state.root = tempname(state.scratch, 'files-');
+    state.root = tempname(state.scratch, ['files-', octparity_memory('session'), '-']);
     octparity_overlay(state);
     builtin('__mkdir__', state.root);
     octparity_touch('files');
