@@ -59,7 +59,7 @@ class _Watcher:
                 again = self._aside(case, original, folder, expected, in_place=True)
                 seen = seen if again.problem else again
         else:
-            if case.folder:
+            if folder != self._start:
                 os.chdir(folder)
             with self._hooks:
                 seen = self._call(case, original)

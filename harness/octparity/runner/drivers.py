@@ -30,6 +30,8 @@ from octparity.suite.pair import Pair
 NO_CASES_YET = "the pair has no cases yet"
 
 _SLOW_SECONDS = 3
+_TO_KEEP_MORE = "To keep more, give calls_in most="
+_PAST_THE_LIMIT = "The rest were past the limit on captured calls"
 
 
 class Drivers:
@@ -85,9 +87,10 @@ class Drivers:
         kept = varied_sample(cases, pair.cases.most)
         is_thinned = any(calls.made > len(calls.cases) for calls in found.values())
         if is_thinned or len(kept) < len(cases):
+            advice = _TO_KEEP_MORE if len(kept) < len(cases) else _PAST_THE_LIMIT
             self.notices.append(
                 f"{pair.name}: {len(kept):,} of {'at least ' * is_thinned}{len(cases):,} different "
-                "calls were kept, as a varied sample. To keep more, give calls_in most="
+                f"calls were kept, as a varied sample. {advice}"
             )
         if translator.left_out:
             self.notices.append(

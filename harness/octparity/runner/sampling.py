@@ -15,6 +15,7 @@ from octparity.suite.cases import Case
 from octparity.values.model import Named
 
 _SHORT_TEXT = 20
+_SMALL = 2**12  # elements
 
 
 def without_repeats(cases: Iterable[Case]) -> list[Case]:
@@ -33,8 +34,16 @@ def _digest(case: Case) -> bytes:
     file = io.BytesIO()
     pickler = pickle.Pickler(file, 5)
     pickler.fast = True  # or equal values would differ by which of them are the same object
-    pickler.dump((args, forms, folder, case.globals, case.files, case.skip))
+    pickler.dump(
+        (list(map(_quick_to_pickle, args)), forms, folder, case.globals, case.files, case.skip)
+    )
     return blake2b(file.getbuffer(), digest_size=16).digest()
+
+
+def _quick_to_pickle(value: Any) -> Any:
+    if type(value) is np.ndarray and value.dtype == float and value.size < _SMALL:
+        return np.ndarray.__name__, value.shape, value.tobytes()
+    return value
 
 
 def varied_sample(cases: Sequence[Case], most: int) -> list[Case]:

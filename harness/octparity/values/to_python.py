@@ -8,6 +8,7 @@ import numpy as np
 
 from octparity.errors import CannotCarry
 from octparity.values.model import (
+    Array,
     Chars,
     Expression,
     Handle,
@@ -83,12 +84,14 @@ def plain(value: Any, *, whole_as_int: bool = False) -> Any:
     1x1 becomes a scalar, a row or column a 1-D array, and a vector of cells or structs a list.
     With `whole_as_int`, a whole double scalar becomes an `int`, which can count and index.
     """
+    if isinstance(value, np.ndarray):
+        return _plain_array(value, whole_as_int)
     if isinstance(value, Opaque):
         raise CannotCarry(f"it is {value.what}, which has no Python counterpart")
     if isinstance(value, Chars):
         return np.array(value.rows()) if value.codes.shape[0] > 1 else "".join(value.rows())
     if isinstance(value, StructArray):
-        value = value.items
+        return _plain_array(value.items, whole_as_int)
     if isinstance(value, Table):
         import pandas as pd
 
@@ -101,8 +104,10 @@ def plain(value: Any, *, whole_as_int: bool = False) -> Any:
         value = value.items
     if isinstance(value, dict):
         return {key: plain(item, whole_as_int=whole_as_int) for key, item in value.items()}
-    if not isinstance(value, np.ndarray):
-        return value
+    return value
+
+
+def _plain_array(value: Array, whole_as_int: bool) -> Any:
     if value.dtype.kind == "O":
         items = (plain(item, whole_as_int=whole_as_int) for item in value.ravel(order="F"))
         return _listed(object_array(items, value.shape))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,7 @@ from octparity.limits import MAX_CALLS_KEPT, MAX_CAPTURED
 from octparity.original.location import Location, call_name, location_of
 from octparity.original.octave.bridge import Bridge, Run
 from octparity.original.octave.copies import Copies, Observer
-from octparity.original.octave.driver_files import with_driver_files
+from octparity.original.octave.driver_files import GivenFiles, with_driver_files
 from octparity.original.octave.job import Job, Lessons
 from octparity.original.octave.mirror import Mirror
 from octparity.original.octave.missing import ANY
@@ -29,6 +30,7 @@ from octparity.values.observation import Problem
 from octparity.values.to_python import plain_arguments
 
 _Target = tuple[Path, int]  # a function, by its file and first line
+_Call = tuple[int, int, int, list[Any], bool]  # number, context, nargout, arguments, raised
 
 
 def capture(
@@ -70,19 +72,19 @@ def _instrumented(source: MFile, numbers: Mapping[_Target, int]) -> bytes:
 
     def leave(function: Function | None) -> str:
         number = function and numbers.get((source.path, function.line))
-        return f"octparity_calls({number})" if number else ""
+        return f"octparity_keep_call(-{number})" if number else ""
 
     return instrument(source, Probe(enter=enter, leave=leave))
 
 
 def _passing_on(number: int, inputs: Sequence[str]) -> str:
-    """Code that gives octparity_calls.m just the arguments that the function was given."""
+    """Code that gives octparity_keep_call.m just the arguments that the function was given."""
     values = [{"varargin": "varargin{:}", "~": "[]"}.get(name, name) for name in inputs]
     code = ""
     for count in range(len(values), 0, -1):
-        call = f"octparity_calls({number}, {{{', '.join(values[:count])}}}, nargout());"
+        call = f"octparity_keep_call({number}, {{{', '.join(values[:count])}}}, nargout());"
         code += f"{'elseif' if code else 'if'} nargin() >= {count}, {call} "
-    none = f"octparity_calls({number}, {{}}, nargout());"
+    none = f"octparity_keep_call({number}, {{}}, nargout());"
     return f"{code}else, {none} end" if code else none
 
 
@@ -132,39 +134,44 @@ class _Kept:
             reads=observation.channels.get("reads", ()),
         )
         self._seen = run.observed
-        self._places: defaultdict[int, list[int]] = defaultdict(list)
-        if self._seen:
-            for place, number in enumerate(self._seen["facts"][0].astype(int).tolist()):
-                self._places[number].append(place)
+        self._calls = _by_function(self._seen) if self._seen else {}
         self._mirror, self._location, self._scratch = mirror, location, scratch
 
     def calls(self, pair: Pair, function: int) -> Calls:
         if not self._seen:
             return self._whole
         seen, cases, problem = self._seen, [], self._whole.problem
-        asked: list[int] = []
-        contexts: dict[int, dict[str, Any]] = {}
-        facts, raised = seen["facts"].astype(int), seen["raised"].ravel()
-        for place in self._places[function]:
-            _, number, context, count = facts[:, place].tolist()
-            arguments = list(seen["calls"][0, place].flat)
+        contexts: dict[int, Case] = {}
+        outputs_asked = []
+        for number, context, asked, arguments, has_raised in self._calls.get(function, ()):
             try:
                 if context not in contexts:
                     contexts[context] = self._context(pair, *seen["contexts"][0, context - 1].flat)
-                folder = contexts[context]["folder"]
-                arguments, files = with_driver_files(arguments, folder, self._scratch.resolve())
-                _refuse_objects(arguments)
-                case = plain_case(tuple(plain_arguments(arguments)), f"call{number}")
+                cases.append(self._case(contexts[context], number, arguments, has_raised))
+                outputs_asked.append(asked)
             except CannotCarry as error:
                 problem = problem or _not_carried(pair, number, error)
-                continue
-            case = case.replace(octave_args=arguments, raises=bool(raised[place]), files=files)
-            asked.append(count)
-            cases.append(case.replace(**contexts[context]))
         made = int(seen["made"].flat[function - 1])
-        return replace(self._whole, cases=cases, problem=problem, made=made, outputs_asked=asked)
+        return replace(
+            self._whole, cases=cases, problem=problem, made=made, outputs_asked=outputs_asked
+        )
 
-    def _context(self, pair: Pair, cwd: Any, path: Any, variables: Any) -> dict[str, Any]:
+    def _case(self, context: Case, number: int, arguments: list[Any], has_raised: bool) -> Case:
+        files: GivenFiles = ()
+        if not all(map(_is_numbers, arguments)):
+            assert context.folder
+            arguments, files = with_driver_files(arguments, context.folder, self._scratch)
+            _refuse_objects(arguments)
+        return context.replace(
+            args=tuple(plain_arguments(arguments)),
+            id=f"call{number}",
+            octave_args=arguments,
+            raises=has_raised,
+            files=files,
+        )
+
+    def _context(self, pair: Pair, cwd: Any, path: Any, variables: Any) -> Case:
+        """A case with just what some calls have in common."""
         folder, *added = (Path(self._mirror.users_text(as_text(one))) for one in (cwd, *path.flat))
         own = location_of(pair)
         added = [one for one in added if not one.is_relative_to(self._scratch)]
@@ -180,7 +187,20 @@ class _Kept:
                 sources = (file for file in own.reach(added=added) if file.suffix == ".m")
                 if any(name in read_mfile(file).words for file in sources):
                     raise CannotCarry(f"{error.reason}, in the global {name}") from None
-        return {"folder": folder, "path": tuple(added), "globals": values or None}
+        return plain_case((), "").replace(folder=folder, path=tuple(added), globals=values or None)
+
+
+def _by_function(seen: dict[str, Any]) -> dict[int, list[_Call]]:
+    calls: defaultdict[int, list[_Call]] = defaultdict(list)
+    values = iter(seen["arguments"].flat)
+    facts = zip(*seen["facts"].astype(int).tolist(), seen["raised"].ravel().tolist(), strict=True)
+    for function, number, context, asked, count, has_raised in facts:
+        calls[function].append((number, context, asked, list(islice(values, count)), has_raised))
+    return calls
+
+
+def _is_numbers(value: Any) -> bool:
+    return type(value) is np.ndarray and not value.dtype.hasobject
 
 
 def _refuse_objects(values: Sequence[Any]) -> None:
