@@ -20,3 +20,11 @@ class CannotCarry(Exception):
 
     def __str__(self) -> str:
         return f"{self.path}: {self.reason}" if self.path else self.reason
+
+
+def text_of(error: BaseException) -> str:
+    """An exception's message, even if its `__str__` is broken."""
+    try:
+        return str(error)
+    except (Exception, SystemExit):
+        return "(its message cannot be shown)"

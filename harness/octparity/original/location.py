@@ -27,7 +27,7 @@ class Location:
     file: Path | None = None  # as the pair gives it
     source: Path | None = None  # the .m file that holds it, or None for one of Octave's own
     owner: str = ""  # the class of which it is a method, other than the constructor
-    variables: tuple[tuple[str, ...], tuple[str, ...]] = ((), ())  # a script's inputs and outputs
+    script_outputs: tuple[str, ...] = ()
 
     @property
     def entry(self) -> MFile | None:
@@ -45,16 +45,10 @@ class Location:
         return next((one for one in entry.classdef.methods if one.name == name), None)
 
     @property
-    def input_names(self) -> tuple[str, ...]:
-        """What the original calls its inputs, before any `varargin`."""
-        function = self.function
-        return _named(function.inputs) if function else self.variables[0]
-
-    @property
     def output_names(self) -> tuple[str, ...]:
         """What the original calls its outputs, before any `varargout`."""
         function = self.function
-        return _named(function.outputs) if function else self.variables[1]
+        return _named(function.outputs) if function else self.script_outputs
 
     @property
     def visible(self) -> tuple[Path, ...]:
@@ -108,9 +102,7 @@ def _locate(pair: Pair) -> Location:
         if not folder.is_dir():
             raise SetupError(f"{pair.name}: the folder {shown(folder)} in path= does not exist")
     name = os.fspath(pair.original)
-    location = Location(
-        name, folders, Path.cwd(), variables=(tuple(pair.inputs), tuple(pair.outputs))
-    )
+    location = Location(name, folders, Path.cwd(), script_outputs=tuple(pair.outputs))
     if not name.endswith(".m") and all(map(WORD.fullmatch, name.split("."))):
         return _by_name(location)
     file = pair.folder / pair.original

@@ -21,8 +21,8 @@ _SMALL_BYTES = 2**16
 def changes(given: Sequence[Any], afterwards: Sequence[Any]) -> list[tuple[int, str, str, str]]:
     """The first change in each argument, after its place. `given` are the case's own values."""
     found = []
-    for place, before in enumerate(given):
-        kind, after = type(before), afterwards[place]
+    for place, after in enumerate(afterwards):
+        kind = type(before := given[place])
         if kind in _UNCHANGING or (kind is np.ndarray and _is_same_array(before, after)):
             continue
         found += [(place, *change) for change in islice(_changes(for_port(before), after, ""), 1)]

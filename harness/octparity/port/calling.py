@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from octparity.errors import text_of
 from octparity.port.arguments import changes
 from octparity.port.console import Console
 from octparity.port.conventions import Convention, Miscalled, follow_steps, spread
@@ -20,7 +21,7 @@ from octparity.port.figures import watch_figures
 from octparity.port.files import watch_files
 from octparity.port.guard import Guard, Lost
 from octparity.port.layer import Caller, Layer
-from octparity.suite.blame import place_of, text_of
+from octparity.suite.blame import place_of
 from octparity.suite.cases import Case
 from octparity.suite.pair import Pair
 from octparity.values.observation import Observation, Problem, ProblemKind
@@ -99,17 +100,23 @@ class Ports:
                 steps = original.channels.get("steps", [])
                 has_several = len(original.outputs or ()) > 1 or convention.pair.nout
                 made = result[0] if type(result) is tuple and has_several else result
+                given = [*given, *(value for call in case.then for value in spread(call.args))]
                 seen.channels["steps"] = follow_steps(
                     convention, made, case.then, steps, _copied, args
                 )
-                given = [*given, *(value for call in case.then for value in spread(call.args))]
+        except BaseException as error:
+            seen = self._failure(error)
+        try:
             if changed := changes(given, args):
                 seen.channels["args"] = changed
-        except BaseException as error:
-            if isinstance(error, KeyboardInterrupt | BdbQuit) and not self._is_worker:
-                raise KeyboardInterrupt from None
-            return Observation(problem=problem_of(error))
+        except BaseException as error:  # the user's own classes are compared
+            return self._failure(error)
         return seen
+
+    def _failure(self, error: BaseException) -> Observation:
+        if isinstance(error, KeyboardInterrupt | BdbQuit) and not self._is_worker:
+            raise KeyboardInterrupt from None
+        return Observation(problem=problem_of(error))
 
 
 def _return_to(folder: str) -> None:

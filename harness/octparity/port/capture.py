@@ -19,10 +19,10 @@ from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
+from octparity.errors import text_of
 from octparity.limits import MAX_CAPTURED, MAX_PRINTED
 from octparity.port.console import excerpt
 from octparity.port.driving.job import JOB, LOG, PULSE, Job, Target
-from octparity.suite.blame import text_of
 from octparity.suite.pair import Pair
 from octparity.values.observation import Problem, timed_out
 

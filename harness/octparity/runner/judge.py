@@ -11,7 +11,7 @@ from octparity.suite.cases import Case
 from octparity.suite.pair import Pair
 from octparity.values.observation import Observation, Problem
 
-BEFORE_A_REFUSAL = ("files", "printed")  # the channels that outlast an error
+BEFORE_A_REFUSAL = ("files", "printed", "args")  # the channels that outlast an error
 _NO_ANSWER = {
     "not-carried": "an argument cannot be passed to Octave",
     "not-recorded": "there is no usable recording",

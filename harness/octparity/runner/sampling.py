@@ -34,9 +34,8 @@ def _digest(case: Case) -> bytes:
     file = io.BytesIO()
     pickler = pickle.Pickler(file, 5)
     pickler.fast = True  # or equal values would differ by which of them are the same object
-    pickler.dump(
-        (list(map(_quick_to_pickle, args)), forms, folder, case.globals, case.files, case.skip)
-    )
+    values = list(map(_quick_to_pickle, args))
+    pickler.dump((values, forms, folder, case.globals, case.files, case.skip))
     return blake2b(file.getbuffer(), digest_size=16).digest()
 
 

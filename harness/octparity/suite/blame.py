@@ -6,7 +6,7 @@ import traceback
 from functools import cache
 from pathlib import Path
 
-from octparity.errors import SetupError
+from octparity.errors import SetupError, text_of
 from octparity.files import shown
 
 _LIBRARIES = ("<", str(Path(os.__file__).parent), str(Path(__file__).parent.parent) + os.sep)
@@ -19,13 +19,6 @@ def users_error(error: BaseException) -> str:
         str(error) if isinstance(error, SetupError) else f"{type(error).__name__}: {text_of(error)}"
     )
     return f"{shown(file)}:{line}: {what}" if file else what
-
-
-def text_of(error: BaseException) -> str:
-    try:
-        return str(error)
-    except Exception:
-        return "(its message cannot be shown)"
 
 
 def place_of(error: BaseException) -> tuple[str, int]:
@@ -50,6 +43,7 @@ def is_ports_file(file: str, port: object) -> bool:
     return is_users_file(file) or _installed_in(file) == package
 
 
+@cache
 def _installed_in(file: str) -> str:
     """The name of the installed package that holds a file, if one does."""
     path = Path(file)

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from octparity.errors import text_of
 from octparity.values.model import Array, Expression, Handle, Int64, Map, Named, OneBased, is_sparse
 
 _MOST_ELEMENTS = 200
@@ -26,11 +27,8 @@ def safe_repr(value: Any, most: int) -> str:
 
 
 def error_text(error: BaseException) -> str:
-    """An exception's class and message, even if its `__str__` is broken."""
-    try:
-        return f"{type(error).__name__}: {str(error)[:500]}"
-    except (Exception, SystemExit):
-        return type(error).__name__
+    """An exception's class, and the start of its message."""
+    return f"{type(error).__name__}: {text_of(error)[:500]}"
 
 
 def as_source(value: Any) -> str:

@@ -9,9 +9,9 @@ from hashlib import blake2b
 from pathlib import Path
 from typing import Any
 
+from octparity.errors import text_of
 from octparity.port.driving.job import LOG, PULSE
 from octparity.sandbox.overlay import Overlay
-from octparity.suite.blame import text_of
 
 # Each time that logging one port's calls has cost this much, only half as many are looked at.
 _BUDGET = 2**28

@@ -9,13 +9,14 @@ from importlib import machinery
 from pathlib import Path
 from types import ModuleType
 
+from octparity.errors import text_of
 from octparity.port.driving.frameworks import Stopped, run_with_pytest, run_with_unittest
 from octparity.port.driving.job import JOB, Job
 from octparity.port.driving.log import Log
 from octparity.port.driving.watcher import Watcher
 from octparity.sandbox.hooks import redirected
 from octparity.sandbox.overlay import Overlay
-from octparity.suite.blame import is_users_file, place_of, text_of
+from octparity.suite.blame import is_users_file, place_of
 
 
 def _run_script(driver: Path, log: Log, watcher: Watcher) -> None:
