@@ -28,7 +28,7 @@ def test_there_are_no_import_cycles():
 
 def test_one_module_imports_oct2py():
     assert [name for name, used in GRAPH.items() if "oct2py" in used] == [
-        "octparity.original.octave.driver"
+        "octparity.original.octave.session"
     ]
 
 

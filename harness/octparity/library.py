@@ -65,7 +65,7 @@ def run(
         paths = [Path(one) for one in targets if isinstance(one, str | os.PathLike)]
         found: list[Source] = [*find_suites(paths if targets else [Path()])]
         if pairs := [one for one in targets if not isinstance(one, str | os.PathLike)]:
-            from octparity.runner.shipping import pack
+            from octparity.runner.process.shipping import pack
 
             found.append(pack(pairs, in_process=in_process))
         return found

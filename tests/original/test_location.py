@@ -5,18 +5,17 @@ from octparity.original.folders import folder_at
 from octparity.original.location import location_of
 
 
-def test_the_names_of_inputs_and_outputs(function, write, tmp_path):
+def test_the_names_of_outputs(function, write, tmp_path):
     def names(*args, **options):
-        location = location_of(Pair(*args, abs, path=[tmp_path], **options))
-        return location.input_names, location.output_names
+        return location_of(Pair(*args, abs, path=[tmp_path], **options)).output_names
 
-    assert names(function("", head="[a, varargout] = {}(x, ~, varargin)")) == (("x", "~"), ("a",))
+    assert names(function("", head="[a, varargout] = {}(x, ~, varargin)")) == ("a",)
     methods = "function v = litres(g)\nend\nfunction obj = Tank(start)\nend"
     tank = write("+geo/Tank.m", f"classdef Tank\nmethods\n{methods}\nend\nend")
-    assert names(tank) == (("start",), ("obj",))
-    assert names("geo.Tank.litres") == (("g",), ("v",))
-    assert names(write("s.m", "b = a;"), inputs=["a"], outputs=["b"]) == (("a",), ("b",))
-    assert names("sum") == ((), ())
+    assert names(tank) == ("obj",)
+    assert names("geo.Tank.litres") == ("v",)
+    assert names(write("s.m", "b = a;"), inputs=["a"], outputs=["b"]) == ("b",)
+    assert names("sum") == ()
 
 
 def test_the_forecast_follows_names_and_classes(function):

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 import octparity
 from octparity import Case, calls_in
 from octparity.port.capture import PortCall  # noqa: F401
-from octparity.runner.captured import Translator
-from octparity.runner.sampling import varied_sample, without_repeats
+from octparity.runner.calls.sampling import varied_sample, without_repeats
+from octparity.runner.calls.translating import Translator
 
 
 @pytest.fixture

@@ -52,6 +52,17 @@ def test_text_printed_before_a_refusal_is_compared(check, function):
     assert [result.status for result in results] == ["pass", "fail"]
 
 
+def test_an_argument_that_is_changed_before_a_refusal(check, function):
+    def port(x):
+        x[0] = abs(x[0])
+        raise ValueError
+
+    cases = [Case(np.array([first, 2.0]), raises=True) for first in (1, -1)]
+    kept, changed = check(function("error('bad');"), port, cases)
+    assert kept.status == "pass"
+    assert changed.status == "fail" and "changed its caller's value" in changed.message
+
+
 def test_a_renamed_entry_that_matches_nothing_fails_the_run(function):
     original = function("y.peak = x.Top * varargin{2}; y.low = 0;", head="y = {}(x, varargin)")
 

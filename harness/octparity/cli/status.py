@@ -15,7 +15,7 @@ from octparity.files import shown
 from octparity.report.files import write_report
 from octparity.report.terminal import Progress, status_lines
 from octparity.results import Lines, Results
-from octparity.runner.driver_files import files_under
+from octparity.runner.calls.finding import users_files
 from octparity.runner.run import Run, run_to_the_end
 from octparity.suite.finding import find_suites
 
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 def report_status(arguments: argparse.Namespace) -> int:
     """The exit status is 1 where a case failed or erred. Work still to do is no failure."""
     folder, options = arguments.originals, options_from(arguments)
-    if not any(files_under(folder, (".m",))):
+    if not any(users_files(folder, (".m",))):
         raise SetupError(f"there is no .m file under {folder}. Give the folder of the originals")
     options = replace(options, coverage=options.uses_octave)
     suites, progress = _suites(arguments.paths), Progress(sys.stderr)

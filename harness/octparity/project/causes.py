@@ -10,8 +10,8 @@ from typing import Any
 from octparity.port.capture import PortCall
 from octparity.port.signatures import parameters_of, positional
 from octparity.runner.batches import Work
-from octparity.runner.captured import Translator
-from octparity.runner.orientation import oriented
+from octparity.runner.calls.orientation import oriented
+from octparity.runner.calls.translating import Translator
 from octparity.runner.session import Session
 from octparity.suite.cases import Case
 from octparity.suite.imports import activate

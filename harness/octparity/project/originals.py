@@ -8,7 +8,7 @@ from typing import Literal
 
 from octparity.errors import SetupError
 from octparity.original.location import call_name
-from octparity.runner.driver_files import files_under, is_test_or_demo
+from octparity.runner.calls.finding import is_test_or_demo, users_files
 from octparity.source.mfile import MFile, read_mfile
 from octparity.source.needs import Need, needed_functions
 
@@ -53,7 +53,7 @@ def originals_in(folder: Path) -> list[Unit]:
     """In the order of their paths. Tests, demos and files with no code are not originals."""
     if not folder.is_dir():
         raise SetupError(f"{folder} is not a folder. Give the folder of the originals")
-    files = list(files_under(folder.resolve(), (".m", ".mex", ".oct")))
+    files = list(users_files(folder.resolve(), (".m", ".mex", ".oct")))
     sources = [read_mfile(file) for file in files if file.suffix == ".m"]
     sources = [source for source in sources if source.statements and not is_test_or_demo(source)]
     if not sources:

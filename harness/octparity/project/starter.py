@@ -24,7 +24,7 @@ from octparity.project.originals import Unit, originals_in
 from octparity.project.ports import Package, Port, read_package
 from octparity.project.providers import OCTAVE, providers
 from octparity.project.suite_text import Declaration, SuiteText
-from octparity.runner.driver_files import drivers_under
+from octparity.runner.calls.finding import drivers_under
 from octparity.runner.session import Session
 from octparity.suite.loading import load_suite
 from octparity.values.names import folded

@@ -109,7 +109,7 @@ class PytestChecker:
         yield from zip(window, results, strict=True)
 
     def fixture_for(self, test: pytest.Item) -> Callable[..., None]:
-        from octparity.runner.shipping import pack
+        from octparity.runner.process.shipping import pack
         from octparity.suite.cases import Case
         from octparity.suite.pair import Pair
 

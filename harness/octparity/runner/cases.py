@@ -12,8 +12,8 @@ from octparity.original.recording.faults import Fault
 from octparity.port.calling import Ports
 from octparity.port.guard import Lost, why_it_failed
 from octparity.results import CaseResult
+from octparity.runner.calls.drivers import NO_CASES_YET, Drivers
 from octparity.runner.drawing import drawn_cases
-from octparity.runner.drivers import NO_CASES_YET, Drivers
 from octparity.runner.judge import with_known
 from octparity.runner.options import Options
 from octparity.suite.blame import users_error

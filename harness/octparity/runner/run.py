@@ -13,7 +13,7 @@ from octparity.results import CaseResult, Results
 from octparity.runner import messages
 from octparity.runner.messages import Judged, PairInfo, PairKey, Selection, Source
 from octparity.runner.options import Options
-from octparity.runner.supervisor import WorkerDied, worker_for
+from octparity.runner.process.supervisor import WorkerDied, worker_for
 from octparity.runner.tally import Tally
 
 

@@ -25,9 +25,9 @@ from octparity.runner.batches import Checked, Runner, Work
 from octparity.runner.cases import Cases
 from octparity.runner.messages import Judged, PairInfo, PairKey, Selection, Source
 from octparity.runner.options import Options
+from octparity.runner.process.shipping import unpack
 from octparity.runner.search import Search
 from octparity.runner.selecting import is_selected, may_select_a_call
-from octparity.runner.shipping import unpack
 from octparity.runner.typed import typed_pair
 from octparity.suite.cases import CallsIn, Case, Grid, is_strategy
 from octparity.suite.imports import activate

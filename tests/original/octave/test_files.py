@@ -295,6 +295,45 @@ def test_too_many_files_are_refused(original, check, monkeypatch):
     assert result.status != "pass" and "more than 5 files" in result.port_error.message
 
 
+# The file has holes, so it takes no room.
+SWELLING = """
+import time
+with open("huge.bin", "wb") as file:
+    for size in range(10**6):
+        file.truncate(size * 2**26)
+        time.sleep(0.02)
+"""
+
+
+@pytest.mark.skipif(os.name == "nt", reason="a file there has no holes")
+def test_a_side_that_goes_on_writing_is_stopped(function, write, isolated):
+    program = write("swell.py", SWELLING)
+    original = function(f"y = x;\nif x == 1, system('\"{sys.executable}\" swell.py'); end")
+
+    def port(x):
+        if x == 2:
+            exec(program.read_text())
+        return x
+
+    first, second, third = isolated(original, port, [(1,), (2,), (3,)])
+    assert "after writing 1 GiB" in first.original_error.message
+    assert "after writing 1 GiB" in second.port_error.message
+    assert third.status == "pass"
+
+
+def test_no_call_of_the_port_finds_what_an_earlier_one_wrote(function, check, tmp_path):
+    def port(x):
+        found = [*Path().glob("*.txt"), *Path().glob("sub"), *Path("..").glob("above.txt")]
+        Path("sub").mkdir()
+        for name in ("a.txt", "sub/b.txt", "../above.txt"):
+            Path(name).write_text("1")
+        return len(found)
+
+    names = "{'a.txt', 'sub/b.txt', '../above.txt'}"
+    body = f"y = 0; mkdir('sub'); for name = {names}, dlmwrite(name{{1}}, 1); end"
+    assert statuses(check(function(body), port, [(1,), (2,), (3,)])) == ["pass"] * 3
+
+
 def test_a_killed_run_leaves_the_folder_as_it_was(original, write):
     write(
         "parity_it.py",

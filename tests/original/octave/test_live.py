@@ -82,8 +82,8 @@ def test_the_log_is_kept_on_request(function, tmp_path):
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
-def test_the_driver_cleans_up_after_a_killed_parent(function, write, tmp_path):
-    """Even though a process that the parent forked still holds the driver's input open."""
+def test_the_host_cleans_up_after_a_killed_parent(function, write, tmp_path):
+    """Even though a process that the parent forked still holds the host's input open."""
     function("disp('stuck'); while true, end")
     script = """
         import os, time, pathlib

@@ -1,4 +1,4 @@
-"""Our end of the driver process. Light to import, so that Octave can start before NumPy loads."""
+"""Our end of the host process. Light to import, so that Octave can start before NumPy loads."""
 
 import logging
 import os
@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 
 class Link:
-    """A running driver with `jobs` Octave sessions. All that they print is added to `log_file`.
+    """A running host with `jobs` Octave sessions. All that they print is added to `log_file`.
 
     Its files go in a new folder, which is inside `inside` if Octave can see that.
     """
@@ -44,10 +44,10 @@ class Link:
         inside = temporary_folder(self.program) or inside
         self.scratch = Path(tempfile.mkdtemp(prefix="octparity-", dir=inside)).resolve()
         log.debug("starting %d of %s, with files in %s", jobs, self.program, self.scratch)
-        driver = [sys.executable, "-Pm", "octparity.original.octave.driver"]
-        with (self.scratch / "driver.log").open("wb") as errors:
+        host = [sys.executable, "-Pm", "octparity.original.octave.host"]
+        with (self.scratch / "host.log").open("wb") as errors:
             self._process = subprocess.Popen(
-                [*driver, str(self.scratch), str(jobs), str(os.getpid()), kept_log],
+                [*host, str(self.scratch), str(jobs), str(os.getpid()), kept_log],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=errors,
@@ -60,7 +60,7 @@ class Link:
     def send(self, message: Order | Cancel) -> None:
         """Give an order to the first session that is free."""
         assert self._process.stdin
-        with suppress(OSError, ValueError):  # the driver has gone, and receive() says why
+        with suppress(OSError, ValueError):  # the host has gone, and receive() says why
             messages.send(self._process.stdin, message)
 
     def cancel(self, order: Order) -> None:
@@ -91,8 +91,8 @@ class Link:
     def _explained(self, reason: str) -> str:
         said = ""
         with suppress(OSError):
-            said = (self.scratch / "driver.log").read_text("utf-8", "replace").strip()
-        log.debug("the driver ended: %s\n%s", reason, said)
+            said = (self.scratch / "host.log").read_text("utf-8", "replace").strip()
+        log.debug("the host ended: %s\n%s", reason, said)
         return (
             f"oct2py could not run {self.program}: {said.splitlines()[-1] if said else reason}\n"
             "Check that this program starts Octave, name another with --octave, "
@@ -110,7 +110,7 @@ def _writable(log_file: Path) -> str:
 
 
 def _import_path() -> dict[str, str]:
-    """The driver starts in another folder, where a relative PYTHONPATH would be lost."""
+    """The host starts in another folder, where a relative PYTHONPATH would be lost."""
     given = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
     return {"PYTHONPATH": os.pathsep.join(str(Path(entry).absolute()) for entry in given)}
 

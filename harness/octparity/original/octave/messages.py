@@ -1,4 +1,4 @@
-"""What the link and the driver say to each other, and how it travels. Light to import."""
+"""What the link and the host say to each other, and how it travels. Light to import."""
 
 import pickle
 from dataclasses import dataclass
@@ -66,7 +66,7 @@ class Started:
 
 @dataclass(frozen=True, slots=True)
 class Fatal:
-    """The driver can do no more."""
+    """The host can do no more."""
 
     reason: str
 

@@ -81,7 +81,7 @@ def starting(octave: PurePath, search_path: str, *, on_windows: bool) -> dict[st
 
 
 def environment_for(octave: Path, scratch: Path) -> dict[str, str]:
-    """The environment of the driver, which oct2py reads and Octave inherits."""
+    """The environment of the host, which oct2py reads and Octave inherits."""
     environment = {
         name: value
         for name, value in os.environ.items()

@@ -14,7 +14,7 @@ from octparity.errors import SetupError
 from octparity.files import shown
 from octparity.limits import MAX_FILES_TIED
 from octparity.original.recording.places import Places
-from octparity.runner.driver_files import drivers_under
+from octparity.runner.calls.finding import drivers_under
 from octparity.sandbox.overlay import stamp
 from octparity.source.mfile import WORD, content_digest
 

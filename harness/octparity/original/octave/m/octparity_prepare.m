@@ -1,5 +1,5 @@
 function octparity_prepare()
-  % Make a new session safe, and put our folders on its path. The driver starts it in this one.
+  % Make a new session safe, and put our folders on its path. The host starts it in this one.
   crash_dumps_octave_core(false);
   sighup_dumps_octave_core(false);
   sigterm_dumps_octave_core(false);

@@ -52,7 +52,7 @@ function [outputs, report, must_look] = octparity_run_cases(job, args, extras, e
         [outputs(:, some), may_sprint] = octparity_sprint(job, args(some), nout);
         room -= builtin('sizeof', outputs(:, some));
         k = some(end);
-        deadline *= may_sprint;  % the driver will not use the rest
+        deadline *= may_sprint;  % the host will not use the rest
       end
     end
     k++;

@@ -1,8 +1,8 @@
 function octparity_serve(session)
-  % Fulfil the orders that driver.py types at the terminal, for as long as Octave lives.
+  % Fulfil the orders that host.py types at the terminal, for as long as Octave lives.
   %
   % All that is printed goes to the session's log, and nothing to the terminal that oct2py reads,
-  % so no output can be taken for a prompt. A mark before each case shows the driver where we are.
+  % so no output can be taken for a prompt. A mark before each case shows the host where we are.
   mlock();
   scratch = [getenv('OCTPARITY_SCRATCH') '/'];
   folder = [scratch session '/'];

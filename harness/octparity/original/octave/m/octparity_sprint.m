@@ -2,7 +2,7 @@ function [outputs, was_quiet] = octparity_sprint(job, args, nout)
   % Call the original on many quick cases with nothing in between, which takes half the time.
   %
   % That is sound only if none of them did more than answer. So we print half a mark, and finish it
-  % only if all was quiet. Where the driver finds one unfinished, whether for that reason, or
+  % only if all was quiet. Where the host finds one unfinished, whether for that reason, or
   % because a case printed, crashed or hung, it has the cases run again one at a time.
   mlock();
   builtin('fputs', 1, job.half_mark);

@@ -18,11 +18,11 @@ from octparity.original.recording.faults import OF_A_DRIVER, Fault
 from octparity.port.calling import Ports
 from octparity.port.capture import IN_A_DRIVER, Captured, capture, note_reads, target_of
 from octparity.port.driving.job import Job, Target
-from octparity.runner.captured import Translator
-from octparity.runner.driver_files import drivers_under, holds_python_tests, is_m_test
+from octparity.runner.calls.finding import drivers_under, holds_python_tests, is_m_test
+from octparity.runner.calls.orientation import oriented
+from octparity.runner.calls.sampling import varied_sample, without_repeats
+from octparity.runner.calls.translating import Translator
 from octparity.runner.options import Options
-from octparity.runner.orientation import oriented
-from octparity.runner.sampling import varied_sample, without_repeats
 from octparity.source.mfile import WORD
 from octparity.suite.cases import CallsIn, Case
 from octparity.suite.pair import Pair

@@ -17,7 +17,7 @@ _NOT_THE_USERS = frozenset({"__pycache__", "node_modules", "site-packages"})
 _DEFINITIONS = ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom, ast.Assign, ast.AnnAssign
 
 
-def files_under(top: Path, suffixes: tuple[str, ...]) -> Iterator[Path]:
+def users_files(top: Path, suffixes: tuple[str, ...]) -> Iterator[Path]:
     """In order, less those that are hidden or in a virtual environment."""
     for folder, inner, files in os.walk(top):
         inner[:] = sorted(
@@ -33,7 +33,7 @@ def files_under(top: Path, suffixes: tuple[str, ...]) -> Iterator[Path]:
 def drivers_under(folder: Path) -> list[Path]:
     """A folder's .m scripts, tests and demos, and its Python tests, or else its Python scripts."""
     files = [
-        file for file in files_under(folder, (".m", ".py")) if not _NOT_DRIVERS.fullmatch(file.name)
+        file for file in users_files(folder, (".m", ".py")) if not _NOT_DRIVERS.fullmatch(file.name)
     ]
     python = [file for file in files if file.suffix == ".py"]
     chosen = set(filter(holds_python_tests, python)) or set(filter(_is_python_script, python))

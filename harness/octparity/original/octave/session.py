@@ -1,96 +1,27 @@
-"""The process that holds the Octave sessions. This is the one module that imports oct2py.
-
-Importing oct2py starts Octave, takes over Ctrl-C, edits the environment and registers an exit
-hook that deletes ./octave-workspace. A process of its own keeps all that from the user's, and
-loads while the suite does. It reads orders on standard input and reports on standard output.
-When its parent has gone, however that happened, it cleans up and exits.
-"""
+"""One Octave, and the clock that watches it. This is the one module that imports oct2py."""
 
 import logging
-import os
 import queue
-import shutil
-import sys
 import threading
 import time
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Literal, NoReturn
-
-import psutil
+from typing import Literal
 
 from octparity.limits import MAX_PRINTED
-from octparity.original.octave import messages
-from octparity.original.octave.messages import Cancel, Fatal, Lost, Order, Reply, Report, Started
+from octparity.original.octave.messages import Order, Reply, Started
 from octparity.original.octave.processes import kill_descendants
 from octparity.original.octave.transcript import Transcript
 from octparity.sandbox.growth import Growth
 from octparity.values.observation import Problem, timed_out
 
 _POLL_SECONDS = 0.05
-_PARENT_POLL_SECONDS = 1.0
 _TRANSFER_SECONDS = 300  # for reading a request or writing a reply, which is not a case's time
 _SPRINT_SECONDS = 1.0  # nothing else limits the memory that its answers take
 _SLOW_SPRINT = Problem("timeout", "some cases were slower than those before them")
 _READY = "octparity:ready"  # octparity_serve.m prints this when it waits for an order
 
 log = logging.getLogger(__name__)
-
-
-class Driver:
-    """Shares orders among the sessions, and outlives none of them."""
-
-    def __init__(self, scratch: Path, reports: IO[bytes]) -> None:
-        self.scratch = scratch
-        self.temporary = {scratch}
-        self.orders: queue.SimpleQueue[Order] = queue.SimpleQueue()
-        self.cancelled: set[int] = set()
-        self.stumbled: set[int] = set()  # jobs that may not sprint, as octparity_sprint.m explains
-        self.open = threading.Event()
-        self.open.set()
-        self._reports = reports
-        self._speaking = threading.Lock()
-
-    def report(self, message: Report) -> None:
-        """Tell the link, unless we are closing."""
-        self.open.wait()
-        with self._speaking:
-            messages.send(self._reports, message)
-
-    def take_orders(self) -> NoReturn:
-        """Queue orders until told to stop."""
-        while isinstance(message := messages.receive(sys.stdin.buffer), Order | Cancel):
-            if isinstance(message, Order):
-                self.orders.put(message)
-            else:
-                self.cancelled.add(message.order)
-        self._close()
-
-    def follow_parent(self, parent: psutil.Process) -> NoReturn:
-        """Close when the parent is killed, even if a child of its holds our input open."""
-        try:
-            while parent.is_running() and parent.status() != psutil.STATUS_ZOMBIE:
-                time.sleep(_PARENT_POLL_SECONDS)
-        finally:
-            self._close()
-
-    def work(self, number: int) -> None:
-        """Start a session, and have it fulfil orders."""
-        try:
-            session = Session(self, number)
-            while True:
-                fulfil(order := self.orders.get(), session, self)
-                (self.scratch / order.file_name).unlink()
-        except Exception as error:
-            self.report(Fatal(f"{type(error).__name__}: {error}"))
-
-    def _close(self) -> NoReturn:
-        self.open.clear()
-        while kill_descendants(os.getpid()):  # again, if a session was just starting
-            psutil.wait_procs(psutil.Process().children(), timeout=0.5)
-        for folder in list(self.temporary):
-            shutil.rmtree(folder, ignore_errors=True)
-        os._exit(0)  # skips oct2py's exit hooks
 
 
 @dataclass(frozen=True)
@@ -103,57 +34,35 @@ class Failure:
     printed: str
 
 
-def fulfil(order: Order, session: "Session", driver: Driver) -> None:
-    """Report on each of an order's cases once, in order."""
-    first, retried = 0, -1
-    failure: Failure | None = None
-    while first < order.count and order.id not in driver.cancelled:
-        if failure and failure.place == first:
-            # What stops Octave before it reaches any case would stop it for each in turn.
-            count = order.count - first if order.gives_up or failure.stage == "before" else 1
-            driver.report(Lost(order.id, count, failure.problem, failure.printed))
-            first, failure = first + count, None
-            continue
-        stop = first + 1 if retried == first else failure.place if failure else order.count
-        outcome = session.attempt(order, first, stop)
-        if outcome is None:
-            driver.stumbled.add(order.job)
-        elif isinstance(outcome, Reply):
-            driver.report(outcome)
-            first += outcome.count
-        elif outcome.stage == "during" or retried == first:
-            # The cases before it lost their results with the process, and run again first.
-            failure = outcome
-        else:
-            retried = first
-
-
 class Session:
-    """One Octave, and the clock that watches it.
-
-    A call through oct2py costs 12 ms, so there is only one: to octparity_serve, which stays, and
-    reads each order as a line typed at its terminal.
+    """A call through oct2py costs 12 ms, so there is only one: to octparity_serve, which stays, and
+    reads each order as a line typed at its terminal. `is_open` is cleared while the host closes.
     """
 
-    def __init__(self, driver: Driver, number: int) -> None:
+    def __init__(self, folder: Path, is_open: threading.Event, *, is_first: bool) -> None:
         import oct2py
 
-        self._driver = driver
-        self._folder = driver.scratch / f"octave{number}"
+        self._is_open = is_open
+        self._folder = folder
         self._folder.mkdir()
         self._output = Transcript(self._folder / "output", self._copy)
         self._errors = Transcript(self._folder / "errors", self._copy)
-        self._growth = Growth(driver.scratch, f"files-{self._folder.name}-")
+        self._growth = Growth(folder.parent, f"files-{folder.name}-")
         self._replies = 0
         self._may_sprint = False
         self._heard: queue.SimpleQueue[str | Exception] = queue.SimpleQueue()
         self._go: queue.SimpleQueue[None] = queue.SimpleQueue()
         # The import has started a session already.
-        self._octave = oct2py.Oct2Py(temp_dir=str(self._folder)) if number else oct2py.octave
-        driver.temporary.add(self._octave.settings.temp_dir)  # if it would not take ours
-        driver.report(Started(*self._start_serving().split("|")[1:]))
+        self._octave = oct2py.octave if is_first else oct2py.Oct2Py(temp_dir=str(folder))
+        self.temporary_folder: Path = self._octave.settings.temp_dir  # if it would not take ours
 
-    def attempt(self, order: Order, first: int, stop: int) -> Reply | Failure | None:
+    def start(self) -> Started:
+        """Wait until it takes orders."""
+        return Started(*self._start_serving().split("|")[1:])
+
+    def attempt(
+        self, order: Order, first: int, stop: int, may_sprint: bool
+    ) -> Reply | Failure | None:
         """Run an order's cases from `first`, up to `stop` or until Octave reports back.
 
         None means that a sprint went wrong, so that nothing is known of any case.
@@ -163,7 +72,7 @@ class Session:
         started = time.monotonic()
         self._output.begin(keeps_all=order.keeps_output)
         self._errors.begin(keeps_all=False)
-        self._may_sprint = order.job not in self._driver.stumbled
+        self._may_sprint = may_sprint
         self._type(order.job, order.id, first + 1, stop, self._replies, self._may_sprint)
         heard, overrun, running = None, None, 0
         while heard is None:
@@ -217,7 +126,7 @@ class Session:
 
     def _hear(self, line: str) -> None:
         # oct2py calls this just before it restarts a dead session: not while we close.
-        self._driver.open.wait()
+        self._is_open.wait()
         if line.startswith(_READY):
             self._heard.put(line)
             self._go.get()  # on Windows, oct2py would poll for the next line
@@ -230,7 +139,7 @@ class Session:
         self._go.put(None)
 
     def _replace(self, heard: str | Exception) -> None:
-        self._driver.open.wait()
+        self._is_open.wait()
         while isinstance(heard, str):  # it finished just as it was stopped
             self._go.put(None)
             heard = self._heard.get()
@@ -260,29 +169,3 @@ def _crash(why: str) -> Problem:
     if "Session died" in why:
         why = "it crashed, was killed or ran out of memory"
     return Problem("crash", f"Octave ended during this case: {why}")
-
-
-def main() -> None:
-    """Run as `driver SCRATCH JOBS PARENT_PID LOG_FILE`, where the last may be empty."""
-    scratch, jobs, parent, log_file = sys.argv[1:]
-    reports = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # oct2py prints when it cannot start
-    if log_file:
-        handler = logging.FileHandler(log_file, encoding="utf-8")
-        handler.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
-        log.addHandler(handler)
-        log.setLevel(logging.DEBUG)
-        log.propagate = False
-    else:
-        logging.disable()
-    driver = Driver(Path(scratch), reports)
-    for number in range(int(jobs)):
-        threading.Thread(target=driver.work, args=(number,), daemon=True).start()
-    if psutil.pid_exists(int(parent)):
-        follower = psutil.Process(int(parent))
-        threading.Thread(target=driver.follow_parent, args=(follower,), daemon=True).start()
-    driver.take_orders()
-
-
-if __name__ == "__main__":
-    main()

@@ -22,7 +22,7 @@ import numpy as np
 
 from octparity.errors import SetupError
 from octparity.runner.messages import Shipped
-from octparity.runner.pickling import is_importable, module_of, pickled
+from octparity.runner.process.pickling import is_importable, module_of, pickled
 from octparity.suite.blame import is_users_file, users_error
 from octparity.suite.cases import listed_cases
 from octparity.suite.pair import Pair

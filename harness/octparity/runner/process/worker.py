@@ -31,7 +31,7 @@ from octparity.runner.messages import (
     Said,
     Start,
 )
-from octparity.runner.python_coverage import measuring
+from octparity.runner.process.python_coverage import measuring
 from octparity.suite.fresh import import_from_source
 
 

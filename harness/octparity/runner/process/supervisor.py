@@ -21,10 +21,10 @@ from octparity.errors import SetupError
 from octparity.limits import MAX_PRINTED
 from octparity.port.console import console_files, excerpt
 from octparity.port.guard import Loss, current_step, new_marks, shared_memory
-from octparity.runner import janitor
 from octparity.runner.messages import MARKS, STACK, Done, Order, Said, Start
 from octparity.runner.options import Options
-from octparity.runner.python_coverage import coverage_settings, take_coverage
+from octparity.runner.process import janitor
+from octparity.runner.process.python_coverage import coverage_settings, take_coverage
 from octparity.sandbox.growth import PORTS_FILES, Growth
 from octparity.suite.blame import is_users_file
 from octparity.values.observation import Problem, timed_out
@@ -93,7 +93,7 @@ class Supervisor:
         self._marks[:] = bytes(len(self._marks))
         with console_files(self._scratch)[1].open("ab") as errors:
             self._process = subprocess.Popen(
-                [sys.executable, *_flags(), "-m", "octparity.runner.worker"],
+                [sys.executable, *_flags(), "-m", "octparity.runner.process.worker"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=errors,
@@ -222,7 +222,7 @@ def _import_path() -> str:
     """So that the worker and its children find this octparity, from any folder."""
     given = filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
     entries = [str(Path(entry).absolute()) for entry in given]
-    own = Path(__file__).parents[2]
+    own = Path(__file__).parents[3]
     return os.pathsep.join(entries if own.name == "site-packages" else [*entries, str(own)])
 
 
