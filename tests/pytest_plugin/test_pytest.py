@@ -118,6 +118,7 @@ def test_coverage(run, workers):
 def test_no_octave_is_a_failure_and_never_a_skip(run):
     done = run("-k", "one or double[1]", OCTAVE_EXECUTABLE="/absent")
     assert "2 failed" in done.stdout and "install-octave" in done.stdout
+    assert "Correct --parity-octave" in done.stdout
 
 
 def test_a_project_that_does_not_use_it_pays_nothing(write, command):

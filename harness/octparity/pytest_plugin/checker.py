@@ -12,6 +12,7 @@ from typing import Any
 import pytest
 
 from octparity.errors import SetupError
+from octparity.pytest_plugin.flags import for_pytest
 from octparity.pytest_plugin.items import CaseItem
 from octparity.report.wording import case_name, failure_text
 from octparity.results import CaseResult
@@ -58,7 +59,7 @@ class PytestChecker:
             result = self._result_of(item)
         except SetupError as error:
             self._expected.clear()
-            raise pytest.fail.Exception(str(error), pytrace=False) from None
+            raise pytest.fail.Exception(for_pytest(error), pytrace=False) from None
         self.tally.add(item.pair.key, [result])
         if result.is_bad:
             self.tally.failed_tests[item.nodeid] = result
@@ -131,7 +132,7 @@ class PytestChecker:
                     pack([pair], in_process=self._options.in_process)
                 )
             except SetupError as error:
-                raise pytest.fail.Exception(str(error), pytrace=False) from None
+                raise pytest.fail.Exception(for_pytest(error), pytrace=False) from None
             if result.is_bad:
                 self.tally.failed_tests[test.nodeid] = result
                 raise AssertionError(failure_text(result))
@@ -165,7 +166,7 @@ class PytestChecker:
                 with self._lock():
                     self._run.finish()
         except SetupError as error:
-            self.failures.append(str(error))
+            self.failures.append(for_pytest(error))
         finally:
             self.close()
 

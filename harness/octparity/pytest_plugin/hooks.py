@@ -60,6 +60,7 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 def _options(config: pytest.Config) -> "Options":
+    from octparity.pytest_plugin.flags import for_pytest
     from octparity.runner.options import Options
 
     given: dict[str, Any] = {
@@ -75,7 +76,7 @@ def _options(config: pytest.Config) -> "Options":
     try:
         return Options(**given)
     except SetupError as error:
-        raise pytest.UsageError(str(error)) from None
+        raise pytest.UsageError(for_pytest(error)) from None
 
 
 def _checker(config: pytest.Config) -> "PytestChecker":

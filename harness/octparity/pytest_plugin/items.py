@@ -8,6 +8,7 @@ from typing import Any, Protocol
 import pytest
 
 from octparity.errors import SetupError
+from octparity.pytest_plugin.flags import for_pytest
 from octparity.report.wording import printable
 from octparity.runner.messages import PairInfo
 
@@ -34,7 +35,7 @@ class SuiteFile(pytest.File):
             now = [pair for pair in pairs if not (waits and pair.has_drivers)]
             ids = dict(zip((pair.key for pair in now), self.checker.case_ids(now), strict=True))
         except SetupError as error:
-            raise self.CollectError(str(error)) from None
+            raise self.CollectError(for_pytest(error)) from None
         return [self.item(pair, id) for pair in pairs for id in ids.get(pair.key, [None])]
 
     def item(self, pair: PairInfo, id: str | None) -> "CaseItem":
@@ -83,7 +84,7 @@ def with_calls(items: list[pytest.Item], checker: Checker) -> list[pytest.Item]:
     try:
         found = checker.case_ids([item.pair for item in waiting])
     except SetupError as error:
-        raise pytest.UsageError(str(error)) from None
+        raise pytest.UsageError(for_pytest(error)) from None
     calls: dict[pytest.Item, list[CaseItem]] = {
         stand_in: [stand_in.parent.item(stand_in.pair, id) for id in ids]
         for stand_in, ids in zip(waiting, found, strict=True)

@@ -101,28 +101,7 @@ function [outputs, report, must_look] = octparity_run_cases(job, args, extras, e
   if any(holes(:))
     [outputs, errors] = octparity_refuse_unassigned(outputs, errors, holes);
   end
-  if ~all(cellfun('isempty', errors))
-    report.errors = errors;
-  end
-  if ~all(cellfun('isempty', seen))
-    report.seen_at = find(~cellfun('isempty', seen)) - 1;
-    report.seen = seen(report.seen_at + 1);
-  end
-  for observer = job.observers
-    report.observed = feval(observer{1}.name, 'finish');
-  end
-  entered = octparity_memory('entered');
-  is_watched = job.traces || ~isempty(entered) || ~isempty(job.suspects);
-  if is_watched && octparity_must_trace(job)
-    octparity_loaded();
-  end
-  if is_watched && (job.traces || ~isempty(entered) || ~isempty(octparity_memory('loaded')))
-    loaded = unique(octparity_memory('loaded'));
-    octparity_memory('loaded', loaded(:)');
-    report.loaded = loaded(octparity_is_users(loaded));
-    report.entered = entered(octparity_is_users(entered));
-    octparity_memory('entered', {});
-  end
+  report = octparity_report(job, report, errors, seen);
 end
 
 function nout = octparity_outputs_wanted(job)

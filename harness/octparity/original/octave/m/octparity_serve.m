@@ -109,7 +109,8 @@ function [job, must_look] = fulfil(job, request_file, chosen, reply_file)
     fputs(stdout, repmat(job.mark, 1, numel(args) + 1));
     outputs = cell(0, numel(args));
     must_look = false;
-    report = struct('errors', {repmat({refusal}, numel(args), 1)});
+    report = struct('failed', 0:numel(args) - 1, ...
+                    'errors', {repmat({octparity_describe(refusal)}, numel(args), 1)});
   end
   args = [];
 
@@ -119,15 +120,7 @@ function [job, must_look] = fulfil(job, request_file, chosen, reply_file)
   if isempty(report)
     fwrite(fid, [0, 0], 'double');  % a block of no values
   else
-    octparity_pack(fid, {described(report)}, job.max_depth + 6, job.max_elements);
+    octparity_pack(fid, {report}, job.max_depth + 6, job.max_elements);
   end
   builtin('fclose', fid);
-end
-
-function report = described(report)
-  if isfield(report, 'errors')
-    failed = find(~cellfun('isempty', report.errors));
-    report.failed = failed - 1;
-    report.errors = cellfun(@octparity_describe, report.errors(failed), 'UniformOutput', false);
-  end
 end
