@@ -97,8 +97,11 @@ def test_a_pair_that_fails_the_run_is_not_counted_as_passing(write, function, co
 def test_before_there_is_a_suite(function, command):
     assert command("status", "old").returncode == 2
     function("y = x;", "old/f")
+    Path("old/a_note.m").write_text("disp(1)")
     done = command("status", "old", "--json", "s.json")
     assert done.returncode == 0 and rows()["f"]["state"] == "unported", done.text
+    assert [line.split()[0] for line in done.stdout.splitlines()[1:3]] == ["f", "a_note"]
+    assert "The unported include 1 script" in done.stdout
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs links")

@@ -8,7 +8,7 @@ def originals():
     def row(name, state, ran=0, **more):
         blank = {"reason": "", "known": False, "port": "", "cases": {}, "because": [], "next": None}
         own = {"name": name, "file": f"{name}.m", "state": state, "statements": 10, "ran": ran}
-        return own | blank | more
+        return own | blank | {"kind": "function"} | more
 
     return [
         row("branch", "unported", next=2),

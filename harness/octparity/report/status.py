@@ -1,5 +1,6 @@
 """The state of a whole port, from `Results.originals`, as every report lays it out."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -20,7 +21,7 @@ def state_of(row: Row) -> str:
 
 def in_order(rows: Sequence[Row]) -> list[Row]:
     """What needs attention first, and the unported in the order in which to port them."""
-    return sorted(rows, key=lambda row: (STATES.index(state_of(row)), row["next"] or 0))
+    return sorted(rows, key=lambda row: (STATES.index(state_of(row)), row["next"] or math.inf))
 
 
 def table(rows: Sequence[Row], most: int | None = None) -> Table:
@@ -40,9 +41,15 @@ def cells(row: Row) -> list[str]:
     is_measured = row["ran"] is not None and row["statements"]
     covered = f"{100 * row['ran'] // row['statements']}%" if is_measured else "-"
     remark = row["reason"].partition("\n")[0]
+    if not remark and _is_script_without_port(row):
+        remark = "a script"
     if callees := row["because"]:
         remark = f"fails because {listed(callees)} {'does' if len(callees) == 1 else 'do'}"
     return [row["name"], state_of(row), passed, covered, remark]
+
+
+def _is_script_without_port(row: Row) -> bool:
+    return (row["state"], row["kind"]) == ("unported", "script")
 
 
 def totals(rows: Sequence[Row]) -> Iterator[str]:
@@ -51,6 +58,8 @@ def totals(rows: Sequence[Row]) -> Iterator[str]:
     words = {"known": "known to differ"}
     others = [f"{counts[one]:,} {words.get(one, one)}" for one in STATES[:-1] if counts[one]]
     yield ", ".join([f"{counts['passing']:,} of {counted(len(rows), 'original')} passing", *others])
+    if scripts := sum(map(_is_script_without_port, rows)):
+        yield f"The unported include {counted(scripts, 'script')}, which may need no port."
     statements = sum(row["statements"] for row in rows)
     if statements and any(row["ran"] is not None for row in rows):
         ran = sum(row["ran"] or 0 for row in rows)
