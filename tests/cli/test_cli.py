@@ -148,7 +148,8 @@ def test_a_run_that_cannot_start_leaves_no_green_report(suite, command, tmp_path
     assert command("run", "--junit", "j.xml").returncode == 0
     suite("[(1,)")
     assert command("run", "--junit", "j.xml").returncode == 2
-    assert not (tmp_path / "j.xml").exists() and not any((tmp_path / "parity-results").iterdir())
+    assert not (tmp_path / "j.xml").exists()
+    assert [file.name for file in (tmp_path / "parity-results").iterdir()] == [".gitignore"]
 
 
 def test_drivers_of_pairs_that_are_left_out_do_not_run(write, function, command):
