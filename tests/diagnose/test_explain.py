@@ -504,3 +504,87 @@ def test_a_fix_that_takes_another_branch_does_not_move_the_blame(explain):
     )
     assert found.port.line == 5
     assert "The fix makes up for it at line 3" in found.message
+
+
+def test_a_line_is_not_named_where_its_plain_input_can_be_mended_as_well(explain):
+    """The first wrong number shows in the last line, and `1 - reach` there passes too."""
+    found = explain(
+        "function y = f(v)\n x = v / 10;\n p = 0.4;\n y = x / (1 - p) ^ 2;\n y(x < p) = x(x < p) / p ^ 2;\nend",
+        """
+        import numpy as np
+        def f(v):
+            share = v / 10
+            reach = np.where(share > 0.4, 0.4, 0.6)
+            return share / reach**2
+        """,
+        V,
+        fixes=True,
+    )
+    assert not found.port and {one.line for one in found.suspects} == {4, 5}
+
+
+def test_two_lines_that_can_each_be_mended_are_told_apart_by_the_values(explain):
+    found = explain(
+        "function [d, n] = f(v)\n n = numel(v);\n d = sum(v) / ((n * n - n) / 2);\nend",
+        "def f(v):\n    m = len(v)\n    k = v.sum() / ((m * m - m) / 1)\n    return k, m",
+        V,
+        fixes=True,
+    )
+    assert found.port.line == 3 and "/ 2)" in found.fix
+
+
+def test_a_wrong_output_is_not_taken_for_a_right_one_with_the_same_numbers(explain):
+    found = explain(
+        "function [a, b] = f(v)\n a = sqrt(v) .* v;\n b = exp(v / 7);\nend",
+        "import numpy as np\ndef f(v):\n    p = np.exp(v / 7)\n    q = np.exp(v / 7)\n    return p, q",
+        V,
+    )
+    assert (found.port or found.suspects[0]).line == 3
+
+
+def test_the_rounding_in_a_residual_is_no_difference(explain):
+    found = explain(
+        """
+        function y = f(v)
+          x = sqrt(v) * (1 + 1e-5);
+          for k = 1:3
+            r = x .* x - v;
+            if norm(r) < 1e-7, break; end
+            x = x - r ./ (2 * x);
+          end
+          y = x * 180 / pi;
+        end
+        """,
+        """
+        import numpy as np
+        def f(v):
+            root = v**0.5 * 1.00001
+            for _ in range(3):
+                left = (root / v) * root * v - v
+                if np.linalg.norm(left) < 1e-7:
+                    break
+                root = root - left / (2 * root)
+            return root.degrees
+        """,
+        V,
+    )
+    assert found.port.line == 9
+
+
+def test_a_branch_that_raises_is_not_blamed_on_its_test(explain):
+    found = explain(
+        "function y = f(v)\n a = exp(-v) .* v;\n y = cos(a) ./ (1 + v);\nend",
+        """
+        import numpy as np
+        def f(v):
+            if isinstance(v, np.ndarray):
+                damped = np.exp(-v) * v
+                out = damped.cosine
+            else:
+                out = np.cos(np.exp(-v) * v) / (1 + v)
+            return out
+        """,
+        V,
+        fixes=True,
+    )
+    assert found.port.line == 5

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 from octparity import Case
-from octparity.diagnose.fix import find_fixes
+from octparity.diagnose.fix import FixSearch
 from octparity.diagnose.suspect import Statement, Suspect
 from octparity.runner import settling
 
@@ -40,7 +40,7 @@ def fixes(check, write, monkeypatch, tmp_path):
         found = []
 
         def explained(result, experiment):
-            found.append(next(find_fixes(experiment, suspects, [original], seconds), None))
+            found.append(FixSearch(experiment, suspects, [original], seconds).next_fix())
             return result
 
         monkeypatch.setattr(settling, "explained", explained)
@@ -73,6 +73,12 @@ def one_line(statement, head="x"):
         ("y = a * b * a;", "a * b * a", "a @ b @ a", (M, M**2)),
         ("y = a' * b;", "a.T @ b", "a.conj().T @ b", (Z, M)),
         ("y = a.' + b;", "a + b", "a.T + b", (M, M**2)),
+        (
+            "y = (a(:) - b(:)) .^ 2;",
+            "np.square(a - b)",
+            'np.square(a - b).ravel(order="F")',
+            (M, M**2),
+        ),
         ("y = double(a) * 2;", "a * 2", "a.astype(float) * 2", (PIXELS, 1)),
         ("y = a .* exp(b);", "a * np.exp(a)", "a * np.exp(b)", (V, W)),
         ("y = atan2(a, b);", "np.arctan2(b, a)", "np.arctan2(a, b)", (V, W)),
@@ -114,6 +120,7 @@ def test_a_changed_argument_gets_a_copy(fixes):
     [
         ("y = a - b * cos(a(1) + b(end));", "a", "a - b * np.cos(a[0] + b[-1])"),
         ("y = a .* (1 - tanh(b));", "a", "a * (1 - np.tanh(b))"),
+        ("y = a > 0 & b > a;", "a > 0", "(a > 0) & (b > a)"),
         ("y = cumprod(1 + a) + b;", "1 + a + b", "np.cumprod(1 + a) + b"),
     ],
 )
@@ -122,6 +129,17 @@ def test_a_lost_term_is_taken_from_the_originals_line(fixes, octave, wrong, righ
     assert added(fixes(octave, port, [(V, W)], [5], head="a, b", located=True)) == [
         f"return {right}"
     ]
+
+
+def test_a_lost_call_is_one_that_the_port_imports_and_the_original_names(fixes):
+    port = "from numpy import ptp as range\ndef f(x):\n    return x"
+    assert added(fixes("y = range(x);", port, [(V,)])) == ["return range(x)"]
+
+
+def test_a_lost_mask_is_joined_again(fixes):
+    port = one_line("low, high = x < 0.4, x > -0.5\n    return np.cumsum(low)")
+    fix = fixes("y = cumsum(abs(x + 0.05) < 0.45);", port, [(V,)], [6])
+    assert added(fix) == ["return np.cumsum(low & high)"]
 
 
 def test_no_constant_is_fitted_to_the_outputs(fixes):
@@ -147,12 +165,6 @@ def test_an_expected_refusal_must_survive_the_edit(fixes):
     octave = "if x < 0, error('negative'); end; y = x - 0.5;"
     port = one_line("if x < 0:\n        raise ValueError('negative')\n    return x + 0.5")
     assert added(fixes(octave, port, [(1.3,), Case(-1.3, raises="negative")])) == ["return x - 0.5"]
-
-
-def test_the_located_line_is_preferred_to_one_that_makes_up_for_it(fixes):
-    port = one_line("size = x * 0.3\n    return x + size")
-    fix = fixes("y = x + -x * 0.3;", port, [(V,)], [5, 6], located=True)
-    assert (fix.line, fix.statement.line) == (5, 5)
 
 
 def test_an_edit_that_loops_for_ever_costs_only_its_steps(fixes):

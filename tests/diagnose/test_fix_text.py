@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from octparity.diagnose import nearby
 from octparity.diagnose.catalogue import MODULES, all_traps, respellings, trap_for
+from octparity.diagnose.fix.kinds import numbers_in_scope
 from octparity.diagnose.fix.loaded import Module, Unit
 from octparity.diagnose.fix.original_source import Wording
 from octparity.diagnose.fix.port_file import PortFile
@@ -41,6 +42,12 @@ def test_a_rewritten_expression_keeps_its_place_in_the_tree(tmp_path_factory, te
     expected = f"{file.text[:start]}({bracketed}){file.text[end:]}"
     edited = file.changed(site.rewrite(node, form.format("x", "k"), 1).changes)
     assert ast.dump(ast.parse(edited)) == ast.dump(ast.parse(expected))
+
+
+def test_no_edit_reads_the_insides_of_a_sparse_matrix():
+    sparse = pytest.importorskip("scipy.sparse")
+    variables = {"A": sparse.csr_matrix(np.eye(2)), "options": {"gain": 2}}
+    assert numbers_in_scope(variables).keys() == {"A", 'options["gain"]'}
 
 
 def test_every_respelling_can_be_filled_in():

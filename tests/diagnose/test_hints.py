@@ -40,6 +40,8 @@ EXAMPLES = [
     ("memory-order", V.reshape(3, 3, order="F")[:, :, None], V.reshape(3, 3), V),
     ("memory-order", T.ravel("F"), T.ravel(), T),
     ("memory-order", M.reshape(2, 6, order="F"), M.reshape(2, 6), M),
+    ("flattened", M.reshape(-1, 1, order="F"), M),
+    ("flattened", M, M.ravel("F")),
     ("off-by-one", np.array([4.0, 1, 9]), np.array([3, 0, 8])),
     ("off-by-one", {"i": 3.0, "j": 7.0}, {"i": 2, "j": 6}),
     ("missing-endpoint", V, V[:-1]),

@@ -39,6 +39,7 @@ class Cause:
 
     @cached_property
     def pairs(self) -> list[tuple[str, str]]:
+        """The suite and the name of each pair that has one of the cases."""
         return list(dict.fromkeys(map(_pair, self.cases)))
 
 

@@ -31,6 +31,7 @@ class Clue:
 
     @classmethod
     def of(cls, evidence: Evidence, inputs: list[Array]) -> "Clue | None":
+        """None unless both sides are numbers, and not too many."""
         sides = []
         for side in (evidence.expected, evidence.actual):
             if np.prod(getattr(side, "shape", ()), dtype=float) > MAX_HINTED_ELEMENTS:
@@ -68,6 +69,7 @@ class Clue:
 
     @property
     def wrong(self) -> Array:
+        """Which elements are outside the tolerance."""
         return self.used > 1
 
     @cached_property
@@ -118,4 +120,5 @@ def arrays_in(value: Any) -> Iterator[Array]:
 
 
 def is_whole(values: Array) -> bool:
+    """Whether they are all real and have no fractions."""
     return values.dtype.kind != "c" and bool(np.all(values == np.round(values)))

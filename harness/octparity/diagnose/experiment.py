@@ -45,6 +45,7 @@ class Experiment:
 
     @property
     def location(self) -> Location:
+        """Where the original is."""
         return location_of(self.pair)
 
     @property

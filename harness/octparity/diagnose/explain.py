@@ -8,7 +8,7 @@ import numpy as np
 
 from octparity.diagnose.catalogue import trap_for
 from octparity.diagnose.experiment import Experiment
-from octparity.diagnose.fix import Fix, find_fixes
+from octparity.diagnose.fix import Fix, FixSearch
 from octparity.diagnose.hints import hints_on_values
 from octparity.diagnose.locate.fixing import with_fixes
 from octparity.diagnose.locate.inquiry import Inquiry
@@ -22,7 +22,7 @@ from octparity.results import Explanation, Hint
 
 log = logging.getLogger(__name__)
 
-_SURE_ENOUGH = 0.6  # the chance from which a line is named
+_SURE_ENOUGH = 2 / 3  # the chance from which a line is named
 _WORTH_LISTING = 0.03
 _MOST_LISTED = 5
 _MOST_DETAILED = 8
@@ -111,7 +111,7 @@ def _unsure(inquiry: Inquiry, chances: Mapping[Statement, float], fix: Fix | Non
 def _by_fix_alone(experiment: Experiment, why: str) -> Explanation:
     """With no values to go by, an edit that passes may only make up for a fault elsewhere."""
     entry = experiment.location.entry
-    fix = next(find_fixes(experiment, [], [entry.path] if entry else []), None)
+    fix = FixSearch(experiment, [], [entry.path] if entry else []).next_fix()
     message = f"{why} The two sides' values could not be compared line by line."
     if not fix:
         return Explanation(message)

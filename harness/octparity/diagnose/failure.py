@@ -37,6 +37,7 @@ def with_language_notes(
 
 
 def explained(result: CaseResult, experiment: Experiment) -> CaseResult:
+    """With the faulty line and a fix, as far as they can be found."""
     from octparity.diagnose.explain import explain
 
     return replace(result, explanation=explain(experiment))

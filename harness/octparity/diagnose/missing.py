@@ -46,6 +46,8 @@ _MEX_SOURCES = (".c", ".cpp", ".cc", ".F", ".f", ".f90", ".F90")
 
 def ways_forward(name: str, folders: Iterable[Path] = (), octave_said: str = "") -> str:
     """What to do about a missing function. `folders` are searched for a MEX file of that name."""
+    if name in _TYPES:
+        return f"Octave has no such type of value, so {MATLAB_ITSELF}."
     ways = []
     named = _NAMED_BY_OCTAVE.search(octave_said)
     listed = (package for package, names in _PACKAGES.items() if name in names.split())
@@ -56,10 +58,7 @@ def ways_forward(name: str, folders: Iterable[Path] = (), octave_said: str = "")
         )
     if mex := mex_file(name, folders):
         ways.append(compiling(mex))
-    if name not in _TYPES:
-        ways.append(f"put the folder that has {name}.m, or a stand-in for it, on path=")
-    else:
-        return f"Octave has no such type of value, so {MATLAB_ITSELF}."
+    ways.append(f"put the folder that has {name}.m, or a stand-in for it, on path=")
     return f"You can {'; '.join(ways)}; or {MATLAB_ITSELF}."
 
 

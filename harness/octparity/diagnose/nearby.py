@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from octparity.diagnose.clue import is_whole
 from octparity.diagnose.experiment import Experiment
 from octparity.errors import CannotCarry
 from octparity.suite.cases import Case
@@ -90,9 +91,7 @@ def _arrays(args: Arguments) -> list[Array]:
 
 
 def _is_whole(values: Array) -> bool:
-    return values.dtype.kind != "c" and bool(
-        np.all((values == np.round(values)) | np.isnan(values))
-    )
+    return is_whole(np.nan_to_num(values))
 
 
 def _moved(values: Array, rng: np.random.Generator) -> Array:

@@ -82,6 +82,7 @@ class Trap:
 
     @property
     def words(self) -> Sequence[str]:
+        """The words of which one must be in an original that has the trap."""
         return [self.function] if self.called is None else self.called
 
     @property

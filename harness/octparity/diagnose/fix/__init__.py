@@ -1,5 +1,5 @@
 """Finding a small edit of the port with which every case passes."""
 
-from octparity.diagnose.fix.search import Fix, find_fixes
+from octparity.diagnose.fix.search import Fix, FixSearch
 
-__all__ = ["Fix", "find_fixes"]
+__all__ = ["Fix", "FixSearch"]

@@ -25,6 +25,7 @@ class Budget:
         self._deadline = deadline
 
     def step(self) -> None:
+        """Count one, and stop the port if that is too many or too late."""
         self.steps += 1
         if self.steps > self._most_steps or time.monotonic() > self._deadline:
             self.is_spent = True

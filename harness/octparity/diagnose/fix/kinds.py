@@ -111,8 +111,8 @@ def numbers_in_scope(variables: Mapping[str, object]) -> dict[str, Kind]:
 def _members(name: str, value: object) -> Iterator[tuple[str, object]]:
     if isinstance(value, dict):
         members = [(f'{name}["{key}"]', item) for key, item in value.items() if _is_word(key)]
-    elif callable(value) or isinstance(value, ModuleType):
-        return
+    elif callable(value) or kind_of(value).form in ("module", "array"):
+        return  # what a sparse matrix or a table keeps inside is none of the port's
     else:
         stored = getattr(value, "__dict__", {})
         kind = type(value)

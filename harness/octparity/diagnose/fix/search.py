@@ -3,11 +3,13 @@
 import ast
 import heapq
 import logging
+import math
 import re
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from octparity.diagnose.experiment import Experiment
@@ -27,22 +29,27 @@ log = logging.getLogger(__name__)
 
 _SURVEY_SHARE = 0.15  # of the time, for each of the two runs that look at the port
 _BEST_ODDS = 1.5
-_MOST_RIVALS = 400  # edits that are still tried for a better one, once one has passed
+_MOST_FURTHER = 400  # edits that are still tried for a better one, once one has passed
 
 
 @dataclass(frozen=True)
 class Fix:
     """An edit with which every case of the pair passes, as do `fresh` inputs near them.
 
-    `line` is the first that it changes, in `statement`. `reason` may be empty.
+    `line` is the first that it changes, in `statement`. `reason` may be empty, and `odds` are
+    the edit's. The port runs as edited inside `applied()`, where `text` is that of its file,
+    unless the edit `moves_lines`.
     """
 
-    file: Path
+    statement: Statement
     line: int
     diff: str
-    statement: Statement
     reason: str
+    odds: float
     fresh: int
+    text: str
+    moves_lines: bool
+    applied: Callable[[], AbstractContextManager[None]]
 
 
 @dataclass(eq=False)
@@ -54,20 +61,12 @@ class _Target:
     suspect: Suspect
     weight: float
     background: Background
-    is_mended: bool = False
 
     @cached_property
     def edits(self) -> list[Edit]:
         counterpart = wording_at(self.suspect.original)
-        return edits_at(
-            Site(
-                self.unit,
-                self.node,
-                counterpart,
-                self.background,
-                self.suspect.names,
-            )
-        )
+        site = Site(self.unit, self.node, counterpart, self.background, self.suspect.names)
+        return edits_at(site)
 
 
 @dataclass(frozen=True, order=True)
@@ -81,81 +80,69 @@ class _Attempt:
     is_patient: bool = field(compare=False, default=False)
 
 
-def find_fixes(
-    experiment: Experiment,
-    suspects: Sequence[Suspect],
-    original_files: Sequence[Path],
-    seconds: float = FIX_SECONDS,
-) -> Iterator[Fix]:
-    """Tested fixes, the best first and at most one for each suspect.
+class FixSearch:
+    """Tries each edit once, the likeliest first, and all within the time that it is given.
 
     The suspects are ranked. With none, every statement that the failing case runs is one.
     """
-    started = time.monotonic()
-    files = {suspect.port.file.resolve() for suspect in suspects}
-    loaded = find_loaded(experiment, files, started + _SURVEY_SHARE * seconds)
-    trials, survey = Trials(experiment, loaded, started + seconds), Survey()
-    units = [*editable_constants(loaded), *(unit for unit in loaded.units if unit.has_run)]
-    watching = [survey.watching(unit) for unit in units]
-    trials.watch(watching, survey.hooks, time.monotonic() + _SURVEY_SHARE * seconds)
-    if not trials.still_fails():
-        log.debug("no fix is sought: the port passes when it is called again")
-        return
-    background = Background(survey, wording_of_files(original_files), _port_wording(loaded))
-    search = _Search(trials, _targets(units, suspects, background))
-    while fix := search.next_fix():
-        yield fix
 
-
-class _Search:
-    def __init__(self, trials: Trials, targets: list[_Target]) -> None:
-        self._trials = trials
-        self._located = next((one for one in targets[:1] if one.suspect.original), None)
-        self._tried = 0
+    def __init__(
+        self,
+        experiment: Experiment,
+        suspects: Sequence[Suspect],
+        original_files: Sequence[Path],
+        seconds: float = FIX_SECONDS,
+    ) -> None:
+        started = time.monotonic()
+        files = {suspect.port.file.resolve() for suspect in suspects}
+        loaded = find_loaded(experiment, files, started + _SURVEY_SHARE * seconds)
+        self._trials, survey = Trials(experiment, loaded, started + seconds), Survey()
+        units = [*editable_constants(loaded), *(unit for unit in loaded.units if unit.has_run)]
+        watching = [survey.watching(unit) for unit in units]
+        self._trials.watch(watching, survey.hooks, time.monotonic() + _SURVEY_SHARE * seconds)
+        background = Background(survey, wording_of_files(original_files), _port_wording(loaded))
+        # A pass would show nothing, if the port passes when it is called again.
+        targets = _targets(units, suspects, background) if self._trials.still_fails() else []
         self._waiting = [
             _Attempt(-_BEST_ODDS * target.weight, (rank, -1), target)
             for rank, target in enumerate(targets)
         ]
         heapq.heapify(self._waiting)
+        self._tried = 0
 
-    def next_fix(self) -> Fix | None:
-        """The first edit to pass, unless a better one turns up where a better one could be."""
-        best = next(self._passing(), None)
-        if best is None:
-            log.debug("no fix among %d edits", self._tried)
+    def next_fix(
+        self, among: Collection[Statement] | None = None, most_edits: float = math.inf
+    ) -> Fix | None:
+        """The next edit to pass, at any statement or at some."""
+        found = next(self._passing(among, most_edits), None)
+        log.debug("%s after %d edits", "a fix" if found else "no fix", self._tried)
+        if not found:
             return None
-        for target in dict.fromkeys((self._located, best[0])):
-            # An edit elsewhere may only make up for the fault at the located line.
-            if target and not target.is_mended and (target is not best[0] or best[2].missed):
-                for rival in self._passing(only=target):
-                    best = min(rival, best, key=self._drawbacks)
-                    if not rival[2].missed:
-                        break
-        target, edit, score = best
-        target.is_mended = True
-        log.debug("a fix after %d edits", self._tried)
-        return _fix(target, edit, score)
+        target, edit, score = found
+        # One that fails on inputs of other sizes may not be the best there.
+        better = self._passing([target.suspect.port], _MOST_FURTHER)
+        while score.missed and (found := next(better, None)):
+            if found[2].missed < score.missed:
+                target, edit, score = found
+        return self._fix(target, edit, score)
 
-    def _drawbacks(self, passed: tuple[_Target, Edit, Score]) -> tuple[int, bool, float]:
-        target, edit, score = passed
-        return score.missed, target is not self._located, -edit.odds * target.weight
-
-    def _passing(self, only: _Target | None = None) -> Iterator[tuple[_Target, Edit, Score]]:
+    def _passing(
+        self, among: Collection[Statement] | None, most_edits: float
+    ) -> Iterator[tuple[_Target, Edit, Score]]:
+        last = self._tried + most_edits
         others: list[_Attempt] = []
-        last = self._tried + _MOST_RIVALS
-        try:
-            while self._waiting and time.monotonic() < self._trials.deadline:
-                if only and self._tried > last:
-                    return
-                attempt = heapq.heappop(self._waiting)
-                if only and attempt.target is not only:
-                    others.append(attempt)
-                elif not attempt.target.is_mended and (score := self._try(attempt)):
-                    assert attempt.edit
-                    yield attempt.target, attempt.edit, score
-        finally:
-            self._waiting += others
-            heapq.heapify(self._waiting)
+        while self._waiting and self._tried < last and time.monotonic() < self._trials.deadline:
+            attempt = heapq.heappop(self._waiting)
+            if among is not None and attempt.target.suspect.port not in among:
+                others.append(attempt)
+            elif (score := self._try(attempt)) and attempt.edit:
+                self._put_back(others)
+                yield attempt.target, attempt.edit, score
+        self._put_back(others)
+
+    def _put_back(self, attempts: list[_Attempt]) -> None:
+        while attempts:
+            heapq.heappush(self._waiting, attempts.pop())
 
     def _try(self, attempt: _Attempt) -> Score | None:
         target = attempt.target
@@ -178,6 +165,24 @@ class _Search:
             )
         return self._trials.score(edited) if passes else None
 
+    def _fix(self, target: _Target, edit: Edit, score: Score) -> Fix:
+        file, edited = target.unit.module.file, _version(target, edit)
+        assert edited
+        changes = [*edit.changes, *([file.importing(edit.imports)] if edit.imports else [])]
+        doubt = "With it the port still differs on some inputs of other sizes."
+        text = file.changed(edit.changes)
+        return Fix(
+            target.suspect.port,
+            line=file.text.count("\n", 0, min(edit.changes).start) + 1,
+            diff=file.diff(changes),
+            reason=f"{edit.reason} {doubt if score.missed else ''}".strip(),
+            odds=edit.odds,
+            fresh=score.fresh,
+            text=text,
+            moves_lines=text.count("\n") != file.text.count("\n"),
+            applied=partial(self._trials.applied, edited),
+        )
+
 
 def _version(target: _Target, edit: Edit) -> Version | None:
     unit = target.unit
@@ -186,15 +191,6 @@ def _version(target: _Target, edit: Edit) -> Version | None:
         return version(unit, parsed(unit, text), target.node.lineno, edit.imports)
     except SyntaxError:
         return None
-
-
-def _fix(target: _Target, edit: Edit, score: Score) -> Fix:
-    file = target.unit.module.file
-    changes = [*edit.changes, *([file.importing(edit.imports)] if edit.imports else [])]
-    line = file.text.count("\n", 0, min(edit.changes).start) + 1
-    doubt = "With it the port still differs on some inputs of other sizes." if score.missed else ""
-    reason = f"{edit.reason} {doubt}".strip()
-    return Fix(file.path, line, file.diff(changes), target.suspect.port, reason, score.fresh)
 
 
 def _port_wording(loaded: Loaded) -> Wording:

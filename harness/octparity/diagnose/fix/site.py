@@ -171,6 +171,11 @@ class Site:
             return 1 if folded(word) in self.background.port.words else 3
         return 0.4
 
+    def known_as(self, variable: str) -> list[str]:
+        """The variables in the original's statement that had the values of one of the port's."""
+        used = (name for statement in self.counterpart.statements for name in statement.used)
+        return [name for name in used if variable in self.names.get(name, ())]
+
     def text(self, node: Positioned) -> str:
         """A node as it is written."""
         start, end = self.file.span(node)
@@ -196,6 +201,7 @@ class Site:
         return start, end
 
     def is_bracketed(self, node: ast.expr) -> bool:
+        """Whether it is an operand in brackets."""
         return self.outer_span(node) != self.file.span(node)
 
     def operator_change(self, left: ast.expr, operator: ast.AST, new: str) -> Change:

@@ -4,18 +4,8 @@ import ast
 from dataclasses import dataclass
 from functools import cache
 
-LOOSEST, OR, AND, NOT, COMPARISON, SUM, PRODUCT, SIGN, POWER, ATOM = (
-    1,
-    2,
-    3,
-    4,
-    5,
-    10,
-    11,
-    12,
-    13,
-    14,
-)
+LOOSEST, OR, AND, NOT, COMPARISON = range(1, 6)
+SUM, PRODUCT, SIGN, POWER, ATOM = range(10, 15)  # the operators on bits come between
 
 OPERATORS: dict[type[ast.AST], tuple[str, int]] = {
     ast.Or: ("or", OR),
@@ -119,9 +109,8 @@ def blanks(template: str) -> tuple[list[Blank], int]:
         if isinstance(node, ast.Name)
     ]
     is_closed = isinstance(tree.body, ast.Tuple) and template.startswith("(")
-    return sorted(found, key=lambda blank: blank.start), ATOM if is_closed else precedence(
-        tree.body
-    )
+    found.sort(key=lambda blank: blank.start)
+    return found, ATOM if is_closed else precedence(tree.body)
 
 
 def _is_bracketed(template: str, name: ast.Name) -> bool:
@@ -135,11 +124,10 @@ def own_expressions(statement: ast.stmt) -> list[ast.expr]:
             return [statement.value, *statement.targets]
         case ast.AugAssign() | ast.AnnAssign() if statement.value:
             return [statement.value, statement.target]
+        case ast.Expr(ast.Constant()):  # a docstring
+            return []
         case ast.Return() | ast.Expr() if statement.value:
-            is_docstring = isinstance(statement, ast.Expr) and isinstance(
-                statement.value, ast.Constant
-            )
-            return [] if is_docstring else [statement.value]
+            return [statement.value]
         case ast.For():
             return [statement.iter, statement.target]
         case ast.If() | ast.While():

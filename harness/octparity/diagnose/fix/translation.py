@@ -17,6 +17,8 @@ _MOST_NAMINGS = 12
 # Octave's operators as Python's of the same precedence. `@` stands for `*`, and `%` for `\`.
 _OPERATORS = {".*": "*", "./": "/", ".^": "**", "^": "**", "*": "@", "\\": "%", "'": ".T"}
 _OPERATORS |= {".'": ".T", "~=": "!=", "!": "~", "&&": " and ", "||": " or "}
+_OPERATORS |= {"&": " and ", "|": " or "}
+_LOGIC = {ast.And: "&", ast.Or: "|"}
 _TOTALS = ("sum", "mean", "std", "norm", "det", "trace", "dot", "numel", "length", "size")
 _CONSTANTS = {"pi": "np.pi", "eps": "np.finfo(float).eps", "Inf": "np.inf", "NaN": "np.nan"}
 
@@ -48,6 +50,7 @@ FUNCTIONS = {
     ("size", 2): "np.shape({})[{} - 1]",
     ("eye", 1): "np.eye({})",
     ("double", 1): "{}",
+    ("find", 1): "np.flatnonzero({})",
     ("nnz", 1): "np.count_nonzero({})",
     ("bitand", 2): "{} & {}",
     ("bitor", 2): "{} | {}",
@@ -130,7 +133,10 @@ def _parts(node: ast.expr, joins: str) -> Iterator[tuple[ast.expr, str]]:
         for operator in sign.get(type(node.op), "").replace("@", "*@") or [""]:
             yield from _parts(node.left, operator and f"term {operator} rest")
             yield from _parts(node.right, operator and f"rest {operator} term")
-    elif isinstance(node, ast.Call | ast.UnaryOp | ast.Compare | ast.BoolOp):
+    elif isinstance(node, ast.BoolOp):
+        for part in node.values:
+            yield from _parts(part, f"rest {_LOGIC[type(node.op)]} term")
+    elif isinstance(node, ast.Call | ast.UnaryOp | ast.Compare):
         inside = node.args if isinstance(node, ast.Call) else ast.iter_child_nodes(node)
         for part in (one for one in inside if isinstance(one, ast.expr)):
             yield from _parts(part, "")
@@ -185,6 +191,8 @@ class _Writer:
                 return f"({self.written(left)} * {self.written(right)})"
             case ast.BinOp(left, operator, right) | ast.Compare(left, [operator], [right]):
                 return f"({self.written(left)} {symbol(operator)} {self.written(right)})"
+            case ast.BoolOp(logic, parts):
+                return f"({_LOGIC[type(logic)].join(map(self.written, parts))})"
             case ast.UnaryOp(ast.USub() | ast.Invert(), operand):
                 return f"({'-' if isinstance(node.op, ast.USub) else '~'}{self.written(operand)})"
         raise _Untranslatable

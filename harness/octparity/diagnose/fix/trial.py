@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -80,6 +81,10 @@ class Trials:
             return None
         passed = sum(map(passes, further))
         return Score(len(near) + passed, len(further) - passed)
+
+    def applied(self, edited: Version) -> AbstractContextManager[None]:
+        """Put in place an edit that has passed, and so needs no bounds."""
+        return patched(self._loaded, [edited], {STEP: lambda: None})
 
     def _passes(self, versions: Sequence[Version], answered: Answered, budget: Budget) -> bool:
         seen = self._call(versions, answered, budget, {})

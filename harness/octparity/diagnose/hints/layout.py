@@ -18,6 +18,16 @@ def transposed(clue: Clue) -> str | None:
     return None
 
 
+@slip(any_shape=True)
+def flattened(clue: Clue) -> str | None:
+    original, port = (side.squeeze() for side in clue.wide)
+    if original.ndim == 1 < port.ndim and clue.fits(port.ravel("F"), original):
+        return 'The original has the same values in one vector: x(:) is x.ravel(order="F").'
+    if port.ndim == 1 < original.ndim and clue.fits(port, original.ravel("F")):
+        return 'The port has the same values in one vector: reshape it, with order="F".'
+    return None
+
+
 @slip()
 def memory_order(clue: Clue) -> str | None:
     port, size = clue.port, clue.port.size

@@ -13,6 +13,8 @@ Test = Callable[[Clue], str | None]
 
 @dataclass(frozen=True)
 class Slip:
+    """A hypothesis about a difference, and when to test it."""
+
     kind: str
     test: Test
     any_shape: bool  # also tried where the shapes differ

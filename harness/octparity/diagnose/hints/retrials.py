@@ -18,6 +18,7 @@ Retrial = tuple[Callable[..., Any], tuple[Any, ...], str]  # what to call, on wh
 
 
 def swapped_arguments(experiment: Experiment) -> list[Hint]:
+    """A hint, if the port agrees when two of its arguments change places."""
     pair, args = experiment.pair, experiment.case.args
     message = (
         "The port agrees when arguments {} and {} change places: "
@@ -30,6 +31,7 @@ def swapped_arguments(experiment: Experiment) -> list[Hint]:
 
 
 def swapped_outputs(experiment: Experiment) -> list[Hint]:
+    """A hint, if the port agrees when two of its outputs change places."""
     outputs, result = experiment.original.outputs, experiment.port.outputs
     if not (isinstance(result, tuple | list) and len(result) == len(outputs)):
         return []
@@ -46,6 +48,7 @@ def swapped_outputs(experiment: Experiment) -> list[Hint]:
 
 
 def axis(experiment: Experiment) -> list[Hint]:
+    """A hint, if the port agrees when it is given a matrix transposed, or column by column."""
     pair, args = experiment.pair, experiment.case.args
 
     def retrials() -> Iterator[Retrial]:

@@ -85,6 +85,11 @@ class Counterparts:
         is_near = np.abs(ours - theirs) <= np.where(allowed < np.inf, allowed, 0)
         return np.asarray(is_near | (ours == theirs) | ((ours != ours) & (theirs != theirs)))
 
+    def is_within_rounding(self, port: Series, other: Series, scale: float) -> bool:
+        """Whether two series agree, given that they were worked out from numbers of some size."""
+        theirs = self.agreement(port, other)[1]
+        return port.size == other.size and bool(self.close(port.flat, theirs, scale).all())
+
     def agreement(self, port: Series, other: Series) -> tuple[Array, Array]:
         """Which elements agree in the order that suits best, and the original's in that order."""
         best = np.zeros(0, bool), other.flat

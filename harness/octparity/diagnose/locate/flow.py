@@ -6,17 +6,15 @@ import heapq
 import math
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from pathlib import Path
 
 import numpy as np
 
-from octparity.diagnose.locate.counterparts import Fit
+from octparity.diagnose.locate.counterparts import Fit, Match
+from octparity.diagnose.locate.symptoms import raising_probe, wrong_outputs
 from octparity.diagnose.locate.traces import Traces
 from octparity.diagnose.suspect import Statement
 from octparity.diagnose.trace.probe import Probe
-from octparity.diagnose.trace.series import Series, numbers_in
-
-_MOST_WRONG_OUTPUTS = 20
+from octparity.diagnose.trace.series import Series
 
 
 class Flow:
@@ -25,12 +23,15 @@ class Flow:
     def __init__(self, traces: Traces) -> None:
         self.traces = traces
         self.series, self.times = traces.port.series, traces.port.times
-        self.matches = traces.matches
         self.sources = dict(traces.port.sources)
+        self.matches = dict(traces.matches)
+        self._allow_for_cancellation()
         self._ancestors: dict[tuple[Probe, bool], set[Probe]] = {}
         self._repeated: dict[Probe, list[Probe]] = {}
-        self.raised = self._raised()
-        self.wrong_outputs = [self.raised] if self.raised else list(self._wrong_outputs())
+        self.raised = raising_probe(traces)
+        if self.raised:
+            self.sources[self.raised] = set(self.raised.children)
+        self.wrong_outputs = [self.raised] if self.raised else list(wrong_outputs(traces))
 
     @cached_property
     def handed_on(self) -> list[Probe]:
@@ -79,12 +80,7 @@ class Flow:
 
     def _is_library_call(self, probe: Probe) -> bool:
         returns = {one.region for one in self.sources[probe] if one.is_returned}
-        return isinstance(probe.node, ast.Call) and returns <= self.called_back
-
-    @cached_property
-    def called_back(self) -> set[int]:
-        """The regions of the functions that a library called, such as a solver's."""
-        return self.traces.port.called_back
+        return isinstance(probe.node, ast.Call) and returns <= self.traces.port.called_back
 
     def first_time(self, probe: Probe) -> float:
         """When it first ran."""
@@ -141,6 +137,16 @@ class Flow:
         """Whether it has numbers, and the original does not have them just so."""
         match = self.matches.get(probe)
         return match is not None and (match.fit is not Fit.SAME or match.is_transposed)
+
+    def is_clearly_wrong(self, probe: Probe) -> bool:
+        """Whether it has numbers that would not turn up by chance, and the original has not."""
+        return probe in self.matches and self.matches[probe].fit in (Fit.ABSENT, Fit.DIFFERS)
+
+    def is_variable(self, probe: Probe) -> bool:
+        """Whether it is one of the original's variables. `a = b` would be, right or wrong."""
+        match, is_plain_copy = self.matches[probe], probe.action == "read" and probe.sets
+        is_named = match.fit is Fit.SAME and any(one.is_named for one in match.others)
+        return is_named and not is_plain_copy
 
     def is_copy(self, probe: Probe) -> bool:
         """Whether its numbers are those of another statement."""
@@ -241,6 +247,20 @@ class Flow:
         reached = _reached([probe], lambda one: self.sources[one] if is_passed(one) else ())
         return [one for one in reached if not is_passed(one)]
 
+    def _allow_for_cancellation(self) -> None:
+        """A residual has the rounding errors of what was subtracted, however small it is itself."""
+        scales: dict[Probe, float] = {}
+        differing = [probe for probe, match in self.matches.items() if match.fit is Fit.DIFFERS]
+        for probe in sorted(differing, key=self.first_time):
+            series, others = self.series[probe], self.matches[probe].others
+            operands = [scales.get(one, self.series[one].scale) for one in self._nearest(probe)]
+            is_sum = isinstance(getattr(probe.node, "op", None), ast.Add | ast.Sub)
+            if not (others and operands and (is_sum or scales.keys() & self._nearest(probe))):
+                continue
+            if self.traces.counterparts.is_within_rounding(series, others[0], max(operands)):
+                scales[probe] = max(operands)
+                self.matches[probe] = Match(Fit.SAME, others)
+
     def _has_new_numbers(self, probe: Probe) -> bool:
         """Whether it computed them, and did not just select or rearrange them."""
         if not isinstance(probe.node, ast.BinOp | ast.Call):
@@ -302,43 +322,6 @@ class Flow:
             probe: sources.union(test for test in probe.controls if test in self.sources)
             for probe, sources in self.sources.items()
         }
-
-    def _wrong_outputs(self) -> Iterator[Probe]:
-        """For each array that differs, the last probe to have had it."""
-        verdict = self.traces.experiment.verdict
-        latest_first = sorted(self.series, key=lambda probe: -self.times[probe][-1])
-        for evidence in verdict.evidence[:_MOST_WRONG_OUTPUTS] if verdict else ():
-            if (numbers := numbers_in(evidence.actual)) is None:
-                continue
-            for probe in latest_first:
-                series = self.series[probe]
-                if series.values[-1].size == numbers.size:
-                    last = Series(series.site, series.values[-1:], [0])
-                    if last.has_numbers_of(Series(series.site, [numbers], [0])):
-                        yield self._setter(probe)
-                        break
-
-    def _setter(self, probe: Probe) -> Probe:
-        """For a variable that is only read, the statement that gave it its last value."""
-        setters = [one for one in self.sources[probe] if one in self.series and one.role != "input"]
-        if probe.action != "read" or probe.sets or not setters:
-            return probe
-        return max(setters, key=lambda one: self.times[one][-1])
-
-    def _raised(self) -> Probe | None:
-        """A probe for the result that the statement which raised never gave."""
-        problem, last = self.traces.experiment.port.problem, self.traces.port.last
-        if not (problem and last):
-            return None
-        place = last.statement
-        for probe in self.traces.port.probes:
-            one = probe.statement
-            if one.file == Path(problem.file) and one.line <= problem.line <= one.last_line:
-                place = one if probe.role != "input" and place.file == one.file else place
-        own = [probe for probe in self.traces.port.probes if probe.statement == place]
-        raised = Probe(-1, place, last.region, role="result", controls=own[-1].controls)
-        self.sources[raised] = {probe for probe in own if probe in self.sources}
-        return raised
 
 
 def is_uninitialised(probe: Probe) -> bool:

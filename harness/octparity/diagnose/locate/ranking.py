@@ -85,7 +85,7 @@ def rank(flow: Flow, evidence: Evidence) -> Ranking:
     """Weigh every statement that ran."""
     probes = [*flow.handed_on, *(one for one in evidence.repairs if one not in flow.handed_on)]
     odds = {probe: _odds(flow, evidence, probe) for probe in probes}
-    onsets = np.array([onset(flow, evidence, probe) for probe in probes])
+    onsets = np.array([_onset(flow, evidence, probe) for probe in probes])
     repaired = [probe for probe, repair in evidence.repairs.items() if repair]
     repairing = set(repaired).difference(flow.feeding)  # so they feed it in a way that was not seen
     # Once a replacement has put the results right, only what came before it can be at fault.
@@ -95,12 +95,13 @@ def rank(flow: Flow, evidence: Evidence) -> Ranking:
     for past_right_values in (False, True):
         # The values of one statement are odd together, so only the oddest counts.
         worst: dict[object, Array] = defaultdict(lambda: np.zeros(len(probes)))
-        for at, odd in enumerate(probes):
+        for odd in probes:
             is_telling = odd in matters or odd in repaired or odd in flow.wrong_outputs
             if odds[odd].harmless < 1 and is_telling:
                 before = flow.ancestors(odd, past_right_values)
                 is_output = odd in flow.wrong_outputs
-                explains = np.array([one in before for one in probes]) & (onsets <= onsets[at])
+                is_in_time = onsets <= _latest_onset(flow, evidence, odd)
+                explains = np.array([one in before for one in probes]) & is_in_time
                 if is_output:
                     explains |= [one in repairing for one in probes]
                 else:
@@ -150,14 +151,26 @@ def first_wrong(flow: Flow, evidence: Evidence, probe: Probe) -> int:
     return repair.first if repair else flow.matches[probe].first if probe in flow.matches else 0
 
 
-def onset(flow: Flow, evidence: Evidence, probe: Probe) -> float:
+def _onset(flow: Flow, evidence: Evidence, probe: Probe) -> float:
     """When that was. An output that looks right is wrong all the same, by the end."""
     if probe not in flow.series:
         return flow.first_time(probe)
-    is_seen = evidence.repairs.get(probe) or flow.matches[probe].fit in (Fit.ABSENT, Fit.DIFFERS)
-    if probe in flow.wrong_outputs and not is_seen:
+    if probe in flow.wrong_outputs and _is_undated(flow, evidence, probe):
         return flow.times[probe][-1]
     return flow.series[probe].times[first_wrong(flow, evidence, probe)]
+
+
+def _latest_onset(flow: Flow, evidence: Evidence, probe: Probe) -> float:
+    """Values that are too plain to show where they go wrong may do so in their last pass."""
+    if _is_undated(flow, evidence, probe):
+        return flow.times[probe][-1]
+    return _onset(flow, evidence, probe)
+
+
+def _is_undated(flow: Flow, evidence: Evidence, probe: Probe) -> bool:
+    return probe in flow.series and not (
+        evidence.repairs.get(probe) or flow.is_clearly_wrong(probe)
+    )
 
 
 def _odds(flow: Flow, evidence: Evidence, probe: Probe) -> Odds:
@@ -188,10 +201,14 @@ def _by_repair(flow: Flow, probe: Probe, repair: Repair) -> Odds:
     if original in match.others or _is_shifted(series, repair.values or []):
         return _EITHER
     is_plain = not series.is_telling and (series.is_logical or np.unique(series.keys).size < 3)
-    if is_plain or original in flow.namesakes(probe):
+    is_of_its_size = original.values[0].size == series.values[0].size
+    is_by_chance = (
+        is_plain and original.is_whole and (is_of_its_size or not flow.is_variable(probe))
+    )
+    if is_by_chance or original in flow.namesakes(probe):
         return Odds(1, _REPAIRED)
-    names = {one.site.name for one in match.others if one.is_named and not flow.is_copy(probe)}
-    is_variable = bool(names) and original.site.name not in names
+    names = {one.site.name for one in match.others if one.is_named}
+    is_variable = flow.is_variable(probe) and original.site.name not in names
     return _BY_MAKING_UP[is_variable, original.is_named or probe.role == "part"]
 
 
@@ -221,7 +238,8 @@ def _by_values(flow: Flow, evidence: Evidence, probe: Probe) -> Odds:
     if (
         flow.right_until.get(probe, 0) >= series.times[match.first]
         or in_passing in (Fit.ABSENT, Fit.UNMATCHED)
-        or (match.first and probe.region in flow.called_back)  # each solver takes its own steps
+        # Each solver takes its own steps.
+        or (match.first and probe.region in flow.traces.port.called_back)
     ):
         return _NO_COUNTERPART
     if in_passing is Fit.SAME and match.fit in (Fit.ABSENT, Fit.UNMATCHED):

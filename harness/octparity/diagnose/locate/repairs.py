@@ -115,6 +115,10 @@ class _Search:
                 and self._is_left_over(probe, its.original)
             ):
                 return True
+            # The replacement is a variable that the port has later, under another name.
+            is_taken = its.original.site.name == repair.original.site.name and flow.is_odd(later)
+            if flow.is_variable(probe) and is_taken and later.name != probe.name:
+                return True
             # The original's later statement uses the value that the port has, and not the other.
             uses = partial(self._resemblance.is_made_from, its.original)
             is_used = is_same and uses(self._resemblance.names_of(probe))
@@ -155,7 +159,9 @@ class _Search:
                 is_new = first < len(series.values) or len(values) > len(series.values)
                 if is_new and self._comes_right({probe: replaced_by(values)}):
                     return Repair("replaced", other, values, min(first, len(series.values) - 1))
-        return self._joint_repair(probe) if probe.action == "unpack" else None
+        # In `a, b = x, y` each has an expression of its own.
+        is_joint = probe.action == "unpack" and not any(one.parent for one in probe.children)
+        return self._joint_repair(probe) if is_joint else None
 
     def _joint_repair(self, probe: Probe) -> Repair | None:
         """The results of one call may be wrong together, or have changed places."""

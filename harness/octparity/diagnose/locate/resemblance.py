@@ -47,6 +47,22 @@ class Resemblance:
         """Whether the original's statement mentions any of some variables."""
         return not names.isdisjoint(self._words[other])
 
+    def first_inputs(self, other: Series) -> list[Series]:
+        """The variables that the original's statement mentions, as they were when it first ran.
+
+        Those that a loop goes on changing are left out, since any fault in it would spoil them.
+        """
+        statement = other.site.statement
+        earlier = [
+            one
+            for one in self._counterparts.series
+            if one.is_named and one.site.name in self._words[other]
+            if one.site.statement != statement and one.site.statement.file == statement.file
+            if one.times[0] < other.times[0]
+        ]
+        latest = {one.site.name: one for one in sorted(earlier, key=lambda one: one.times[0])}
+        return [one for one in latest.values() if one.times[-1] < other.times[0]]
+
     def names_of(self, probe: Probe) -> set[str]:
         """What the original calls a probe's values, or those that they differ from."""
         others = self._flow.matches[probe].others

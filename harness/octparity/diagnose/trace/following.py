@@ -3,7 +3,7 @@
 import ast
 import linecache
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from types import CodeType, FunctionType
@@ -26,9 +26,12 @@ class FollowedPort:
     """The code that the failing case runs, less libraries and the suite's own adapter.
 
     `namesakes` are the original's functions, whose ports are followed into any package.
+    `edited` has the text of each file whose functions have been given other code.
     """
 
-    def __init__(self, experiment: Experiment, namesakes: Collection[str]) -> None:
+    def __init__(
+        self, experiment: Experiment, namesakes: Collection[str], edited: Mapping[Path, str] = {}
+    ) -> None:
         self._experiment = experiment
         self._namesakes = namesakes
         self._memos: list[dict[Any, Any]] = []
@@ -47,7 +50,7 @@ class FollowedPort:
             by_file[code.co_filename].append(code)
         self.program = Program()
         for file, codes in by_file.items():
-            self.program.add(file, codes)
+            self.program.add(file, codes, edited.get(Path(file).resolve()))
 
     def call(self, observer: object, timeout: float, **options: Any) -> Observation:
         """Call the port with its probes. The options are those of `Experiment.call`."""

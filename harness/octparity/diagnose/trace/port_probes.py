@@ -5,6 +5,7 @@ or give back another.
 """
 
 import ast
+import io
 import linecache
 from collections.abc import Collection
 from dataclasses import dataclass, field
@@ -43,10 +44,13 @@ class Program:
     regions: int = 1
     copies: dict[CodeType, CodeType] = field(default_factory=dict)
 
-    def add(self, file: str, ran: Collection[CodeType]) -> None:
-        """Make copies of the functions of a file that ran. It is left out if it has no source."""
+    def add(self, file: str, ran: Collection[CodeType], text: str | None = None) -> None:
+        """Make copies of the functions of a file that ran. It is left out if it has no source.
+
+        `text` is that of a file which runs as edited.
+        """
         linecache.checkcache(file)
-        lines = linecache.getlines(file)
+        lines = linecache.getlines(file) if text is None else list(io.StringIO(text, None))
         try:
             tree = ast.parse("".join(lines))
         except (SyntaxError, ValueError):

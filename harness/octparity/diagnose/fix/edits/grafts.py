@@ -1,9 +1,13 @@
 """A term or a function that the original's line has, and that the port's line may have lost."""
 
+import ast
 import itertools
+import re
 from collections.abc import Iterator
 
-from octparity.diagnose.fix.edits.variables import last_word, terms, variable_weights
+import numpy as np
+
+from octparity.diagnose.fix.edits.variables import conditions, last_word, terms, variable_weights
 from octparity.diagnose.fix.site import Edit, Site, literal
 from octparity.diagnose.fix.syntax import number_in
 from octparity.diagnose.fix.translation import FUNCTIONS, terms_of
@@ -20,7 +24,23 @@ def edits(site: Site) -> Iterator[Edit]:
             for node in values:
                 plain = template if site.kind(node).is_matrix else template.replace(", axis=0", "")
                 yield site.rewrite(node, plain.format("x"), 0.15 / len(values))
+    yield from _lost_calls(site)
     yield from itertools.islice(_grafted(site), _MOST_EDITS)
+
+
+def _lost_calls(site: Site) -> Iterator[Edit]:
+    """A function of NumPy or SciPy that the port's file imports, under a name of the original's."""
+    whole = getattr(site.statement, "value", None)
+    if not isinstance(whole, ast.expr) or whole not in site.nodes:
+        return
+    for name, function in site.unit.module.namespace.items():
+        if folded(name) in site.background.original.words and _is_numerical(function):
+            yield site.rewrite(whole, "f(x)", 0.02 * site.favour(name), f=literal(name))
+
+
+def _is_numerical(function: object) -> bool:
+    package = str(getattr(function, "__module__", "")).partition(".")[0]
+    return callable(function) and (package in ("numpy", "scipy") or isinstance(function, np.ufunc))
 
 
 def _grafted(site: Site) -> Iterator[Edit]:
@@ -32,13 +52,13 @@ def _grafted(site: Site) -> Iterator[Edit]:
         alike = [text for text in site.scope if folded(last_word(text)) == folded(name)]
         return [text for text in site.names.get(name, ()) if text in site.scope][:2] or alike[:2]
 
-    places = list(terms(site))
+    numbers, tests = list(terms(site)), [(node, 0.5) for node in conditions(site)]
     for statement in site.counterpart.statements:
         for term in terms_of(statement, site.scope, known, guesses[:_MOST_GUESSES]):
             parts = {name: literal(text) for name, text in term.variables.items()}
             new, imports = site.fill(term.template, **parts)
             odds = 0.002 if term.is_guess else 0.02
-            for node, share in places:
+            for node, share in tests if re.search("[&|]", term.joins) else numbers:
                 # A term is joined as the original joins it, or takes the place of a value.
                 for template in dict.fromkeys((term.joins or "term", "term")):
                     fragment, _ = site.fill(template, term=new, rest=node)

@@ -83,6 +83,8 @@ def _odds_of_a_step(site: Site, node: ast.expr) -> float:
         # Any other number is a constant, and those come only from the original's source.
         is_factor = isinstance(parent, ast.BinOp | ast.AugAssign)
         return 0.05 if kind.is_integer and not is_factor else 0
+    if isinstance(parent, ast.Compare):
+        return 0.02  # another comparison is the plainer edit
     return 0.1 if isinstance(parent, ast.BinOp) else 0.25
 
 

@@ -31,6 +31,7 @@ def edits(site: Site) -> Iterator[Edit]:
     yield from _other_targets(site)
     yield from _swapped_items(site)
     yield from _lost_factors(site, weights)
+    yield from _lost_conditions(site)
 
 
 def last_word(text: str) -> str:
@@ -53,7 +54,8 @@ def variable_weights(site: Site) -> dict[str, float]:
         word = last_word(text)
         is_global = text in site.unit.module.namespace
         is_unused = uses[word] <= 1 if is_global or text != word else text not in read
-        weights[text] = max(site.favour(word), 1) * (5 if is_unused else 0.5 if is_global else 1)
+        favour = max(1, site.favour(word), *map(site.favour, site.known_as(text)))
+        weights[text] = favour * (5 if is_unused else 0.5 if is_global else 1)
     return weights
 
 
@@ -120,7 +122,8 @@ def terms(site: Site) -> Iterator[tuple[ast.expr, float]]:
     """The values that a factor or a term could be missing from, and how likely each is."""
     for node in site.values:
         parent, kind = site.parents[node], site.kind(node)
-        if not kind.is_number or kind.sort == "b" or number_in(node) is not None:
+        is_condition = kind.sort == "b" and not isinstance(parent, ast.AugAssign)
+        if not kind.is_number or is_condition or number_in(node) is not None:
             continue
         if isinstance(parent, ast.stmt):
             yield node, 1
@@ -133,6 +136,20 @@ def terms(site: Site) -> Iterator[tuple[ast.expr, float]]:
             yield node, 0.4
         elif kind.is_integer and node is not getattr(parent, "value", None):
             yield node, 0.2
+
+
+def conditions(site: Site) -> list[ast.expr]:
+    """The values that are true or false, to which a further condition could be joined."""
+    return [node for node in site.values if site.kind(node).sort == "b"]
+
+
+def _lost_conditions(site: Site) -> Iterator[Edit]:
+    for node in conditions(site):
+        shape = site.kind(node).shape
+        for text, kind in site.scope.items():
+            if kind.sort == "b" and kind.shape == shape and text != site.text(node):
+                for sign in ("&", "|") if shape else ("and", "or"):
+                    yield site.rewrite(node, f"x {sign} other", 0.02, other=literal(text))
 
 
 def _lost_factors(site: Site, weights: dict[str, float]) -> Iterator[Edit]:
