@@ -36,9 +36,9 @@ function entries = octparity_entries(place)
   if is_as_placed && builtin('numel', place.callable) ...
      && builtin('strcmp', {builtin('path'), builtin('pwd')}, {place.path, place.pwd})
     % Each name takes microseconds, and the whole table 25 ms. With a built-in, there is an entry.
-    entries = builtin('regexp', ['builtin ' place.callable], ' ', 'split');
-    for k = 1:builtin('numel', entries)
-      entries{k} = {builtin('__dump_symtab_info__', entries{k})};
+    entries = [{'builtin'}, place.callable];
+    for k = 1:numel(entries)
+      entries{k} = {__dump_symtab_info__(entries{k})};
     end
     entries = [entries{:}];
     return

@@ -40,6 +40,7 @@ function place = move_to(place)
     error('octparity:hidden', 'a file in the current folder hides one of Octave''s functions');
   end
   place = rmfield(place, {'folder_names', 'cwd_names'});
+  place.callable = ostrsplit(place.callable, ' ');
   octparity_memory('place', setfield(place, 'number', -1));  % a PKG_ADD may call our shims
   if ~place.shadows
     octparity_enter(place);
