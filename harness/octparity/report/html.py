@@ -69,6 +69,8 @@ def template() -> jinja2.Template:
         LEVELS=PLOT_LEVELS,
         MOST_ROWS=_MOST_ROWS,
     )
+    for part in ("picture.html", "page.css"):
+        environment.get_template(part)  # which would otherwise wait for the filling in
     return environment.get_template("page.html")
 
 
