@@ -2,6 +2,8 @@
 
 import ast
 import graphlib
+import subprocess
+import sys
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1] / "harness" / "octparity"
@@ -30,6 +32,11 @@ def test_one_module_imports_oct2py():
     assert [name for name, used in GRAPH.items() if "oct2py" in used] == [
         "octparity.original.octave.session"
     ]
+
+
+def test_the_callers_process_starts_without_numpy():
+    program = "import sys, octparity.cli.checking, octparity.library; print('numpy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "False"
 
 
 def test_comparing_depends_only_on_values():

@@ -3,13 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from octparity.compare.rules import Rule, root_scope
+from octparity.compare.rules import Rule, root_scope, unused_text
 from octparity.compare.structure import Comparison
 from octparity.compare.verdict import Verdict
 from octparity.errors import CannotCarry, SetupError
 from octparity.report.wording import failure_text
 from octparity.runner.judge import result_of
-from octparity.runner.unused import unused_text
 from octparity.values.to_octave import ExpectedValues
 
 

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -275,3 +275,21 @@ def _refuse_ties(declared: list[_Declared]) -> None:
                     f"the rules for {one.path!r} and {other.path!r} disagree on {name}. "
                     f"Settle it in one rule for {'.'.join(shared)!r}"
                 )
+
+
+def unused_text(unused: Collection[str]) -> str:
+    """What to tell the user about rules and renamed= entries that matched nothing."""
+    paths = [repr(one) for one in sorted(unused) if not one.startswith(RENAMED)]
+    names = [repr(one.removeprefix(RENAMED)) for one in sorted(unused) if one.startswith(RENAMED)]
+    sentences = []
+    if paths:
+        sentences.append(
+            f"the rule for {' and '.join(paths)} matches nothing in any case. "
+            "Correct its path, or remove it"
+        )
+    if names:
+        sentences.append(
+            f"the renamed= entry for {' and '.join(names)} matches nothing in any case. "
+            "Write it as {the original's name: the port's}, or remove it"
+        )
+    return "; ".join(sentences)

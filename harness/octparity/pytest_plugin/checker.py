@@ -11,6 +11,7 @@ from typing import Any
 
 import pytest
 
+from octparity.compare.rules import unused_text
 from octparity.errors import SetupError
 from octparity.pytest_plugin.flags import for_pytest
 from octparity.pytest_plugin.items import CaseItem
@@ -20,7 +21,6 @@ from octparity.runner.messages import PairInfo, Selection
 from octparity.runner.options import Options
 from octparity.runner.run import Run
 from octparity.runner.tally import Tally
-from octparity.runner.unused import unused_text
 
 _WINDOW_SECONDS = 0.25
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from octparity.compare.rules import unused_text
 from octparity.results import CaseResult, Lines, Results, merged_coverage, percent_covered
 from octparity.runner.messages import Judged, PairInfo, PairKey
 from octparity.runner.options import Options
-from octparity.runner.unused import unused_text
 
 
 @dataclass

@@ -30,24 +30,6 @@ def unused_declarations(
     return frozenset([*unused, *(RENAMED + name for name in names)])
 
 
-def unused_text(unused: Collection[str]) -> str:
-    """What to tell the user about some `unused_declarations`."""
-    paths = [repr(one) for one in sorted(unused) if not one.startswith(RENAMED)]
-    names = [repr(one.removeprefix(RENAMED)) for one in sorted(unused) if one.startswith(RENAMED)]
-    sentences = []
-    if paths:
-        sentences.append(
-            f"the rule for {' and '.join(paths)} matches nothing in any case. "
-            "Correct its path, or remove it"
-        )
-    if names:
-        sentences.append(
-            f"the renamed= entry for {' and '.join(names)} matches nothing in any case. "
-            "Write it as {the original's name: the port's}, or remove it"
-        )
-    return "; ".join(sentences)
-
-
 def _names_what_is_given(path: str, pair: Pair, cases: Sequence[Case]) -> bool:
     """An argument counts whether or not it changed, and shared draws whether or not they differ."""
     channel, _, argument = path.partition(".")
