@@ -35,6 +35,7 @@ def run_and_report(arguments: argparse.Namespace) -> int:
     if options.out and (options.out / "report.html").exists():
         print(f"Report: {shown(options.out / 'report.html')}")
     print(verdict_line(results), flush=True)
+    gc.freeze()  # the process is about to end, and need not search the results for garbage
     if stopped:
         raise stopped
     return results.exit_status

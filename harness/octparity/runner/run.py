@@ -33,6 +33,10 @@ class Run:
     def __exit__(self, *_: object) -> None:
         self.close()
 
+    def dismiss(self) -> None:
+        """Nothing more will be checked."""
+        self._worker.dismiss()
+
     def close(self) -> None:
         self._worker.close()
 
@@ -138,6 +142,7 @@ def run_to_the_end(
                 raise
             stopped = error
         results = amend(run, run.results()) if amend and not stopped else run.results()
+        run.dismiss()
         try:
             write_reports(results, options)
         except SetupError as error:

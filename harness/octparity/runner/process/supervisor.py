@@ -45,6 +45,9 @@ class Worker(Protocol):
     def send(self, order: Order) -> Iterator[object]:
         """The replies. Read them all before the next order."""
 
+    def dismiss(self) -> None:
+        """Say that there are no more orders, so that it can wind up while we do."""
+
     def close(self) -> None: ...
 
 
@@ -63,6 +66,9 @@ class InProcess:
 
     def send(self, order: Order) -> Iterator[object]:
         return self.session.serve(order)
+
+    def dismiss(self) -> None:
+        """It has no process to wind up in."""
 
     def close(self) -> None:
         with self._scratch:
@@ -84,7 +90,7 @@ class Supervisor:
         self._losses: dict[bytes, Loss] = {}
         new_marks(self._scratch / MARKS)
         self._marks = shared_memory(self._scratch / MARKS)
-        self._is_busy = False
+        self._is_busy = self._is_dismissed = False
         self._start()
 
     def _start(self) -> None:
@@ -196,12 +202,17 @@ class Supervisor:
         with suppress(OSError):
             self._janitor.stdin.write(b"%d\n" % pid)
 
+    def dismiss(self) -> None:
+        if not (self._is_busy or self._is_dismissed) and self._process.returncode is None:
+            self._write(None)
+            self._is_dismissed = True
+
     def close(self) -> None:
         if self._marks.closed:
             return
         try:
-            if not self._is_busy and self._process.returncode is None:
-                self._write(None)
+            self.dismiss()
+            if self._is_dismissed:
                 with suppress(queue.Empty):
                     self._replies.get(timeout=_EXIT_SECONDS)  # the end of its output
                 take_coverage(self._scratch)
