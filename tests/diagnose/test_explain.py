@@ -588,3 +588,48 @@ def test_a_branch_that_raises_is_not_blamed_on_its_test(explain):
         fixes=True,
     )
     assert found.port.line == 5
+
+
+def test_a_fix_that_does_without_a_helper_does_not_clear_the_helper(explain):
+    found = explain(
+        "function y = f(v)\n s = v .^ (1 / 3);\n y = cumsum(s);\nend",
+        """
+        import numpy as np
+        def root(n):
+            return np.ones(n)
+        def f(v):
+            s = root(len(v))
+            return np.cumsum(s)
+        """,
+        V,
+        fixes=True,
+    )
+    assert found.fix and not found.port
+    assert {one.line for one in found.suspects} == {3, 5}
+
+
+def test_a_field_is_followed_through_a_copy_of_its_struct_and_a_clock_is_passed_over(explain):
+    found = explain(
+        "function y = f(v)\n s.off = find(v > 9);\n y = sqrt(v);\n y(s.off) = 0;\nend",
+        """
+        import copy, time
+        import numpy as np
+        def f(v):
+            s = {"started": time.time()}
+            s["off"] = np.flatnonzero(v < 9)
+            s["a"] = s["b"] = 1
+            t = copy.deepcopy(s)
+            y = np.sqrt(v)
+            y[t["off"]] = 0
+            return y
+        """,
+        V,
+    )
+    assert (found.port or found.suspects[0]).line == 5
+    assert not {4, 6, 7} & {one.line for one in found.suspects}
+
+
+def test_a_line_that_can_make_up_for_the_adapter_is_not_blamed(explain):
+    port = "def f(v):\n    g = (v.sum() / 7) ** 0.5\n    return (v * g).cumsum()"
+    found = explain(SCALED, port, V, fixes=True, adapter=lambda f: lambda v: -f(v))
+    assert found.fix and not found.port

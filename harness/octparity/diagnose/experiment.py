@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any
 
 from octparity.compare.verdict import Verdict
+from octparity.diagnose.definitions import Definitions
 from octparity.errors import CannotCarry
 from octparity.limits import MAX_TRIALS_LOST
 from octparity.original.location import Location, location_of
@@ -52,6 +53,11 @@ class Experiment:
     def is_live(self) -> bool:
         """Whether the original can be asked about other arguments, or watched."""
         return self.answerer.is_live and self.case.saved is None
+
+    @cached_property
+    def definitions(self) -> Definitions:
+        """As they were when first asked for, since it is slow to find them."""
+        return Definitions.alive()
 
     def call(
         self,

@@ -12,9 +12,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from types import CodeType, FunctionType
 
+from octparity.diagnose.definitions import Definitions, clear_caches
 from octparity.diagnose.experiment import Experiment
 from octparity.diagnose.fix.port_file import PortFile
-from octparity.diagnose.port_code import Definitions, Namespace, clear_caches, inner_codes, own_code
+from octparity.diagnose.port_code import Namespace, inner_codes, own_code
 from octparity.diagnose.statements import first_line
 
 log = logging.getLogger(__name__)
@@ -67,7 +68,7 @@ class Loaded:
 
 def find_loaded(experiment: Experiment, files: set[Path], until: float) -> Loaded:
     """Watch the port run. `files` and `until` are as for `own_code`."""
-    alive = Definitions.alive()
+    alive = experiment.definitions
     clear_caches(alive.caches)
     ran = own_code(experiment, files=files, until=until)
     modules = _modules(ran, files)

@@ -17,9 +17,10 @@ from typing import Any
 
 import numpy as np
 
+from octparity.diagnose.definitions import clear_caches, closure_of
 from octparity.diagnose.fix.budget import add_steps
 from octparity.diagnose.fix.loaded import CodeKey, Loaded, Unit, keyed
-from octparity.diagnose.port_code import Namespace, clear_caches, closure_of, inner_codes
+from octparity.diagnose.port_code import Namespace, inner_codes
 
 _MUTABLE = (list, dict, set, deque, bytearray, np.ndarray, np.random.Generator)
 _DATA = (*_MUTABLE, int, float, complex, tuple, str, np.generic)

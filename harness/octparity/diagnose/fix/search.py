@@ -6,7 +6,7 @@ import logging
 import math
 import re
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 
 _SURVEY_SHARE = 0.15  # of the time, for each of the two runs that look at the port
 _BEST_ODDS = 1.5
-_MOST_FURTHER = 400  # edits that are still tried for a better one, once one has passed
+_WORTH_WAITING_FOR = 0.002  # the least odds of an edit that might be better than one in hand
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,7 @@ class Fix:
     fresh: int
     text: str
     moves_lines: bool
+    dropped: frozenset[str]  # the names that it takes out of the statement
     applied: Callable[[], AbstractContextManager[None]]
 
 
@@ -111,29 +112,30 @@ class FixSearch:
         self._tried = 0
 
     def next_fix(
-        self, among: Collection[Statement] | None = None, most_edits: float = math.inf
+        self, among: Mapping[Statement, float] | None = None, seconds: float = math.inf
     ) -> Fix | None:
-        """The next edit to pass, at any statement or at some."""
-        found = next(self._passing(among, most_edits), None)
+        """The next edit to pass. `among` has the statements to try, and the least odds at each."""
+        found = next(self._passing(among, seconds), None)
         log.debug("%s after %d edits", "a fix" if found else "no fix", self._tried)
         if not found:
             return None
         target, edit, score = found
         # One that fails on inputs of other sizes may not be the best there.
-        better = self._passing([target.suspect.port], _MOST_FURTHER)
+        better = self._passing({target.suspect.port: _WORTH_WAITING_FOR}, seconds)
         while score.missed and (found := next(better, None)):
             if found[2].missed < score.missed:
                 target, edit, score = found
         return self._fix(target, edit, score)
 
     def _passing(
-        self, among: Collection[Statement] | None, most_edits: float
+        self, among: Mapping[Statement, float] | None, seconds: float
     ) -> Iterator[tuple[_Target, Edit, Score]]:
-        last = self._tried + most_edits
+        deadline = min(time.monotonic() + seconds, self._trials.deadline)
         others: list[_Attempt] = []
-        while self._waiting and self._tried < last and time.monotonic() < self._trials.deadline:
+        while self._waiting and time.monotonic() < deadline:
             attempt = heapq.heappop(self._waiting)
-            if among is not None and attempt.target.suspect.port not in among:
+            least = 0 if among is None else among.get(attempt.target.suspect.port, math.inf)
+            if (attempt.edit.odds if attempt.edit else _BEST_ODDS) < least:
                 others.append(attempt)
             elif (score := self._try(attempt)) and attempt.edit:
                 self._put_back(others)
@@ -171,6 +173,7 @@ class FixSearch:
         changes = [*edit.changes, *([file.importing(edit.imports)] if edit.imports else [])]
         doubt = "With it the port still differs on some inputs of other sizes."
         text = file.changed(edit.changes)
+        span = min(edit.changes).start, max(one.end for one in edit.changes)
         return Fix(
             target.suspect.port,
             line=file.text.count("\n", 0, min(edit.changes).start) + 1,
@@ -180,8 +183,13 @@ class FixSearch:
             fresh=score.fresh,
             text=text,
             moves_lines=text.count("\n") != file.text.count("\n"),
+            dropped=_names(file.changed((), span)) - _names(file.changed(edit.changes, span)),
             applied=partial(self._trials.applied, edited),
         )
+
+
+def _names(text: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\w+", text))
 
 
 def _version(target: _Target, edit: Edit) -> Version | None:
@@ -196,7 +204,7 @@ def _version(target: _Target, edit: Edit) -> Version | None:
 def _port_wording(loaded: Loaded) -> Wording:
     text = "\n".join(module.file.text for module in loaded.modules)
     numbers = re.findall(r"(?<![\w.])(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", text)
-    words = frozenset(map(folded, set(re.findall(r"\w+", text))))
+    words = frozenset(map(folded, _names(text)))
     return Wording(words, {float(number): number for number in numbers})
 
 

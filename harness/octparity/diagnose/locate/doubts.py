@@ -4,10 +4,11 @@ It may only be the first to use a wrong value that looked right where it was mad
 a mask or a copy may equal one of the original's values and be the wrong one.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import filterfalse
 
 from octparity.diagnose.locate.counterparts import Fit
+from octparity.diagnose.locate.flow import called_name
 from octparity.diagnose.locate.inquiry import Inquiry
 from octparity.diagnose.suspect import Statement
 from octparity.diagnose.trace.probe import Probe
@@ -53,7 +54,9 @@ def rivals(inquiry: Inquiry, statement: Statement) -> list[Statement]:
     if probe in flow.matches and flow.matches[probe].fit in (Fit.SAME, Fit.AMONG):
         users = [one for one in flow.handed_on if probe in flow.inputs(one)]
         users = [one for one in users if one.statement != statement]
-    earlier = [*tests, *flow.skipping(probe), *_unproven(inquiry, probe)]
+    parameters = [one for one in _given(inquiry, probe) if one.role == "input"]
+    arguments = sorted({one for it in parameters for one in flow.sources[it]}, key=flow.first_time)
+    earlier = [*tests, *flow.skipping(probe), *arguments, *_unproven(inquiry, probe)]
     return _makers(inquiry, [*users[:2], *earlier], statement)[:_MOST_RIVALS]
 
 
@@ -63,6 +66,21 @@ def ways_round(inquiry: Inquiry) -> set[Statement]:
     passed = {test for one in flow.right for test in one.controls}
     once = (test for test in passed if test.role == "test" and len(flow.times.get(test, ())) == 1)
     return {test.statement for test in once}
+
+
+def bypassed(inquiry: Inquiry, statement: Statement, dropped: Collection[str]) -> set[Statement]:
+    """The `return`s of the port's own functions that an edit of a statement no longer calls.
+
+    Those that gave a right value are left out.
+    """
+    flow = inquiry.flow
+    calls = (one for one in flow.sources if one.statement == statement)
+    return {
+        source.statement
+        for call in calls
+        for source in flow.sources[call] - flow.right
+        if source.is_returned and source.statement != statement and called_name(call) in dropped
+    }
 
 
 def _makers(inquiry: Inquiry, probes: list[Probe], besides: Statement) -> list[Statement]:

@@ -16,6 +16,8 @@ from octparity.diagnose.suspect import Statement
 from octparity.diagnose.trace.probe import Probe
 from octparity.diagnose.trace.series import Series
 
+_CLOCKS = ("time", "perf_counter", "monotonic", "process_time")
+
 
 class Flow:
     """Questions about the data flow of the failing case."""
@@ -147,6 +149,13 @@ class Flow:
         match, is_plain_copy = self.matches[probe], probe.action == "read" and probe.sets
         is_named = match.fit is Fit.SAME and any(one.is_named for one in match.others)
         return is_named and not is_plain_copy
+
+    def is_unrepeatable(self, probe: Probe) -> bool:
+        """Whether its value is whatever happened to be in memory, or a time by the clock."""
+        if called_name(probe) in ("empty", "empty_like"):
+            return True
+        within = _reached([probe], lambda one: self.sources[one] if _is_arithmetic(one) else ())
+        return any(called_name(one) in _CLOCKS for one in within)
 
     def is_copy(self, probe: Probe) -> bool:
         """Whether its numbers are those of another statement."""
@@ -324,10 +333,16 @@ class Flow:
         }
 
 
-def is_uninitialised(probe: Probe) -> bool:
-    """Whether its value is whatever happened to be in memory."""
-    called = probe.node.func if isinstance(probe.node, ast.Call) else None
-    return getattr(called, "attr", getattr(called, "id", "")) in ("empty", "empty_like")
+def called_name(probe: Probe) -> str:
+    """The name of the function that gives a probe its value, if one does."""
+    function = probe.node.func if isinstance(probe.node, ast.Call) else None
+    while isinstance(function, ast.Call):  # a function that takes nothing has a probe round it
+        function = function.args[-1] if function.args else None
+    return getattr(function, "attr", getattr(function, "id", ""))
+
+
+def _is_arithmetic(probe: Probe) -> bool:
+    return probe.action == "read" or isinstance(probe.node, ast.BinOp)
 
 
 def _reached(starts: Iterable[Probe], onward: Callable[[Probe], Iterable[Probe]]) -> set[Probe]:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from octparity.diagnose.locate.counterparts import Fit
-from octparity.diagnose.locate.flow import Flow, is_uninitialised
+from octparity.diagnose.locate.flow import Flow
 from octparity.diagnose.locate.substitution import Repair
 from octparity.diagnose.suspect import Statement
 from octparity.diagnose.trace.probe import Probe
@@ -220,7 +220,7 @@ def _is_shifted(series: Series, values: list[Array]) -> bool:
 
 
 def _by_values(flow: Flow, evidence: Evidence, probe: Probe) -> Odds:
-    if probe not in flow.series or is_uninitialised(probe):
+    if probe not in flow.series or flow.is_unrepeatable(probe):
         is_made = probe.action in ("compute", "change") and probe not in flow.cleared
         return _COPY if is_made else _CLEARED
     series, match = flow.series[probe], flow.matches[probe]

@@ -9,14 +9,9 @@ from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any
 
+from octparity.diagnose.definitions import clear_caches, closure_of
 from octparity.diagnose.experiment import Experiment
-from octparity.diagnose.port_code import (
-    Definitions,
-    clear_caches,
-    closure_of,
-    own_code,
-    suite_files,
-)
+from octparity.diagnose.port_code import own_code, suite_files
 from octparity.diagnose.trace.port_probes import Program
 from octparity.diagnose.trace.python_syntax import OBSERVER
 from octparity.values.observation import Observation
@@ -35,11 +30,15 @@ class FollowedPort:
         self._experiment = experiment
         self._namesakes = namesakes
         self._memos: list[dict[Any, Any]] = []
-        definitions = Definitions.alive()
-        self._caches = definitions.caches
+        self._caches = experiment.definitions.caches
         while True:  # until no cache hides any more of it
             ran = self._own_code()
-            self._functions = [one for one in definitions.functions if one.__code__ in ran]
+            files = {code.co_filename for code in ran}  # since code is slow to hash
+            self._functions = [
+                one
+                for one in experiment.definitions.functions
+                if one.__code__.co_filename in files and one.__code__ in ran
+            ]
             known = set(map(id, self._memos))
             found = [memo for one in self._functions for memo in _memos(one)]
             if not (new := {id(memo): memo for memo in found if id(memo) not in known}):

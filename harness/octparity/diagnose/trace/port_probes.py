@@ -21,6 +21,7 @@ from octparity.diagnose.trace.python_syntax import (
     FUNCTIONS,
     Function,
     assignment,
+    field_name,
     hook,
     is_table,
     local_names,
@@ -208,6 +209,7 @@ class _File:
         if isinstance(target, ast.Attribute | ast.Subscript):
             if source:
                 source.role, source.name, source.is_stored = "result", ast.unparse(target), True
+                source.sets_field = field_name(target)
             return self._stored(target, source)
         return self._unpacked(target, source)
 
@@ -326,7 +328,7 @@ class _File:
             inner = self._constants.seen(node, constant)
             children, action = [*children, constant], "compute"
         probe = self._probe(node, action)
-        probe.children = children
+        probe.children, probe.reads_field = children, field_name(node)
         probe.reads = self._variable(node.id) if isinstance(node, ast.Name) else None
         for child in children:
             child.parent = probe

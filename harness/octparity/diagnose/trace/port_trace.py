@@ -87,6 +87,7 @@ class Recorder(Observer):
         self._last: Probe | None = None
         self._caller: Probe | None = None
         self._setters: dict[object, Probe] = {}
+        self._fields: dict[str, tuple[Probe, Array]] = {}
         # These go by id(), and keep the object so that no other can take its id.
         self._stores: dict[int, tuple[Probe, Any]] = {}
         self._memory: dict[int, tuple[set[Probe], Any]] = {}
@@ -159,8 +160,8 @@ class Recorder(Observer):
             sources.add(setter)
         elif probe.action == "receive":
             sources.update(self._arguments(probe, value))
-        elif probe.action in ("pick", "unpack") and (store := self._stores.get(id(value))):
-            sources.add(store[0])
+        elif probe.action in ("pick", "unpack") and (storer := self._storer(probe, value)):
+            sources.add(storer)
             children = children[1:]
         sources.update(child for child in children if child in self._latest)
         if (memory := _memory_of(value)) is None:
@@ -178,6 +179,18 @@ class Recorder(Observer):
             self._aliases.update(dict.fromkeys(sharers))
             sharers.clear()
 
+    def _storer(self, probe: Probe, value: Any) -> Probe | None:
+        """What put this very object in its container, or an equal one under the same name.
+
+        A port often copies a whole struct, as Octave would.
+        """
+        if store := self._stores.get(id(value)):
+            return store[0]
+        if probe.reads_field not in self._fields or not isinstance(value, np.ndarray):
+            return None
+        storer, numbers = self._fields[probe.reads_field]
+        return storer if np.array_equal(value.squeeze(), numbers) else None
+
     def _arguments(self, parameter: Probe, value: Any) -> list[Probe]:
         """The argument that is this very object, or else all those of the call."""
         call = self._caller.parent if self._caller else None
@@ -190,6 +203,8 @@ class Recorder(Observer):
 
     def _note_stores(self, probe: Probe, value: Any, numbers: Array | None) -> None:
         is_argument = probe.parent is not None and isinstance(probe.parent.node, ast.Call)
+        if probe.sets_field and numbers is not None:
+            self._fields[probe.sets_field] = probe, numbers
         stored = []
         if probe.is_stored and probe.role == "result":
             stored = [probe]

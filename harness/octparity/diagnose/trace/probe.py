@@ -34,6 +34,8 @@ class Probe:
     controls: list["Probe"] = field(default_factory=list)  # the tests and ranges that it is under
     reads: Variable | None = None
     sets: list[Variable] = field(default_factory=list)
+    reads_field: str = ""  # an attribute or a key
+    sets_field: str = ""
     is_stored: bool = False  # put in a container, from which it may be picked later
     is_returned: bool = False
     has_default: bool = False

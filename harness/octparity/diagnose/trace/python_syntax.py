@@ -55,6 +55,14 @@ def local_names(function: Function) -> set[str]:
     return names - shared
 
 
+def field_name(node: ast.AST) -> str:
+    """The `gain` of `p.gain` or `p["gain"]`, and nothing for any other expression."""
+    match node:
+        case ast.Attribute(attr=name) | ast.Subscript(slice=ast.Constant(str() as name)):
+            return name
+    return ""
+
+
 def is_table(items: list[object]) -> bool:
     """Whether it is a long literal, whose rows need no probes of their own."""
     return len(items) > 8 and not any(

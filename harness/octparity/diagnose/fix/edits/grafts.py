@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from octparity.diagnose.definitions import package_of
 from octparity.diagnose.fix.edits.variables import conditions, last_word, terms, variable_weights
 from octparity.diagnose.fix.site import Edit, Site, literal
 from octparity.diagnose.fix.syntax import number_in
@@ -39,7 +40,7 @@ def _lost_calls(site: Site) -> Iterator[Edit]:
 
 
 def _is_numerical(function: object) -> bool:
-    package = str(getattr(function, "__module__", "")).partition(".")[0]
+    package = package_of(getattr(function, "__module__", ""))
     return callable(function) and (package in ("numpy", "scipy") or isinstance(function, np.ufunc))
 
 

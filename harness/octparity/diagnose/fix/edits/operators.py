@@ -167,7 +167,8 @@ def _assignment(site: Site) -> Iterator[Edit]:
             if symbol(operator) == "*" and site.kind(value).is_matrix:
                 yield Edit((site.operator_change(target, operator, "@"),), 0.3)
         case ast.Assign(targets=[target], value=value) if site.kind(value).is_number:
-            if isinstance(target, ast.Subscript) or site.text(target) in site.scope:
+            has_value = isinstance(target, ast.Subscript) or site.text(target) in site.scope
+            if has_value and number_in(value) != 0:  # `+= 0` would only hide the statement
                 sign = site.file.text.index("=", site.file.span(target)[1])
                 for new, odds in (("+", 0.2), ("-", 0.04), ("*", 0.04)):
                     yield Edit((Change(sign, sign, new),), odds)
