@@ -43,6 +43,6 @@ MAX_TRACED = 2**24  # elements kept from one side
 MAX_FOLLOWED_BYTES = 2**20  # a larger .m file is taken for data
 SUBSTITUTION_SECONDS = 1.5  # of the processor's time, to try the original's values in the port
 FIX_SECONDS = 10.0  # of wall clock, to search for a fix
-RIVAL_SECONDS = 1.0  # of those, for each further fix that might move the blame
+RIVAL_SECONDS = 1.0  # of the processor's time within that, for each further fix
 FIX_MEMORY = 2**30  # bytes by which an edited port may grow the process
 MAX_TRIALS_LOST = 3  # to a crash or a hang: each costs a new worker, and the work again

@@ -58,7 +58,7 @@ class Unit:
 
 @dataclass(frozen=True)
 class Loaded:
-    """The port's modules, their statements, and what those defined."""
+    """The port's modules, their statements, and the definitions that a call may use."""
 
     modules: list[Module]
     units: list[Unit]
@@ -79,7 +79,8 @@ def find_loaded(experiment: Experiment, files: set[Path], until: float) -> Loade
     codes = {code for code, namespace in ran.items() if id(namespace) in own}
     names = frozenset(name for code in codes for name in code.co_names)
     units = [unit for module in modules for unit in _units(module, functions, codes, names)]
-    return Loaded(modules, units, Definitions(functions, classes, alive.caches), names)
+    used = [one for one in functions if one.__code__ in codes or one.__name__ in names]
+    return Loaded(modules, units, Definitions(used, classes, alive.caches), names)
 
 
 def keyed(codes: Iterable[CodeType]) -> dict[CodeKey, CodeType]:

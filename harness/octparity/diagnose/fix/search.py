@@ -114,7 +114,10 @@ class FixSearch:
     def next_fix(
         self, among: Mapping[Statement, float] | None = None, seconds: float = math.inf
     ) -> Fix | None:
-        """The next edit to pass. `among` has the statements to try, and the least odds at each."""
+        """The next edit to pass. `among` has the statements to try, and the least odds at each.
+
+        `seconds` are of the processor's time.
+        """
         found = next(self._passing(among, seconds), None)
         log.debug("%s after %d edits", "a fix" if found else "no fix", self._tried)
         if not found:
@@ -130,9 +133,9 @@ class FixSearch:
     def _passing(
         self, among: Mapping[Statement, float] | None, seconds: float
     ) -> Iterator[tuple[_Target, Edit, Score]]:
-        deadline = min(time.monotonic() + seconds, self._trials.deadline)
+        until, deadline = time.process_time() + seconds, self._trials.deadline
         others: list[_Attempt] = []
-        while self._waiting and time.monotonic() < deadline:
+        while self._waiting and time.process_time() < until and time.monotonic() < deadline:
             attempt = heapq.heappop(self._waiting)
             least = 0 if among is None else among.get(attempt.target.suspect.port, math.inf)
             if (attempt.edit.odds if attempt.edit else _BEST_ODDS) < least:
