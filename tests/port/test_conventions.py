@@ -134,7 +134,7 @@ WALK = """
         ("assert by.min() > 0, 'no going back'; self.at += 2 * by.sum()", ["pass", "pass"]),
         ("assert False, 'no going back'", ["fail", "pass"]),
         ("assert by.min() > 0, 'no going back'; self.at += by.sum()", ["fail", "pass"]),
-        ("assert by.min() > 0, 'no going back'; by *= 2; self.at += by.sum()", ["fail", "pass"]),
+        ("assert by.min() > 0, 'no going back'; by *= 2; self.at += by.sum()", ["fail", "fail"]),
     ],
     ids=["right", "refuses early", "differs first", "changes its argument"],
 )

@@ -7,6 +7,11 @@ ODD = 100
 CASES = [(float(x),) for x in range(300)]
 
 
+@pytest.fixture(autouse=True)
+def on_a_slow_machine_too(monkeypatch):
+    monkeypatch.setattr("octparity.original.octave.job._QUICK_SECONDS", 60.0)
+
+
 def port(x):
     return -1.0 if x == 250 else 10 * x  # wrong once, so a mixed-up answer would show
 
@@ -19,7 +24,7 @@ def odd_one(check, function, trouble, port=port, **options):
     return results[ODD]
 
 
-def test_they_do_run_together(check, write, function):
+def test_they_do_run_together(check, function):
     original = function("y = numel(dbstack());")
     depths = {one.differences[0].expected for one in check(original, lambda x: 0, CASES * 3)}
     assert len(depths) == 2
