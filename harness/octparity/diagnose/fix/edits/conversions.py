@@ -11,7 +11,6 @@ from octparity.diagnose.fix.syntax import number_in
 
 _ALIAS = "Octave copies an array when it is assigned, and NumPy shares it between the names."
 _WRAPS = "NumPy's narrow integers wrap round in arithmetic: convert them first."
-_FLATTENS = "Octave's x(:) is every element of x, down each column in turn."
 _ADJOINT = "Octave's ' is .conj().T, and only .' is .T."
 
 # The word that an original which takes each step would have in it, and the step.
@@ -117,7 +116,7 @@ def _layouts(site: Site, node: ast.expr, kind: Kind) -> Iterator[Edit]:
             yield site.rewrite(node, "x.conj().T", 1.1 * odds)
         if "(:)" in site.background.original.words:
             odds = 0.3 if isinstance(parent, ast.stmt) else 0.03
-            yield replace(site.rewrite(node, 'x.ravel(order="F")', odds), reason=_FLATTENS)
+            yield site.rewrite(node, 'x.ravel(order="F")', odds)
     if len(kind.shape) == 1 and isinstance(parent, ast.BinOp | ast.Compare | ast.AugAssign):
         beside = [one for one in ast.iter_child_nodes(parent) if isinstance(one, ast.expr)]
         is_spread = isinstance(parent, ast.AugAssign) or any(
