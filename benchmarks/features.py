@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.row import Row
-from benchmarks.timing import Place
+from benchmarks.timing import Place, each_further
 
 _RUN = "-m octparity run"
 _SLIPS_SUITE = """import numpy as np
@@ -54,9 +54,12 @@ def folders(work: Place, _: Place) -> Iterator[Row]:
 
 
 def calls(work: Place, _: Place) -> Iterator[Row]:
-    listed = 1e6 * work.each_further(f"{_RUN} parity_work.py", 10_000)
-    for driver in ("driver.m", "driver.py"):
-        captured = 1e6 * work.each_further(f"{_RUN} parity_driven.py", 10_000, DRIVER=driver)
+    drivers = "driver.m", "driver.py"
+    listed, *others = each_further(
+        work.further(f"{_RUN} parity_work.py", 10_000),
+        *(work.further(f"{_RUN} parity_driven.py", 10_000, DRIVER=one) for one in drivers),
+    )
+    for driver, captured in zip(drivers, others, strict=True):
         yield Row(f"each further call in {driver} / a listed case", captured, listed, "us", None, 3)
 
 

@@ -1,12 +1,16 @@
 """Each measure yields rows: our cost beside a baseline's, and the target for their ratio."""
 
 import shutil
+import tempfile
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from benchmarks.features import calls, explain, features, folders
 from benchmarks.row import Row
-from benchmarks.timing import Place, fastest
+from benchmarks.timing import Place, each_further, fastest, fastest_of_each
 
 RUN = "-m octparity run parity_work.py"
 PYTEST = "-m pytest -q -p no:cacheprovider"
@@ -18,10 +22,12 @@ def cases(work: Place, _: Place) -> Iterator[Row]:
         ("line_fit", "small numeric", 200),
         ("summarise", "struct and cell", 25),
     ):
-        by_hand = 1e6 * work.each_further("by_hand.py", 300, WORK=name)
-        ours = 1e6 * work.each_further(RUN, 10_000, WORK=name)
+        by_hand, ours, library = each_further(
+            work.further("by_hand.py", 300, WORK=name),
+            work.further(RUN, 10_000, WORK=name),
+            work.further("by_library.py parity_work.py", 10_000, WORK=name),
+        )
         yield Row(f"each further {label} case / hand-written loop", ours, by_hand, "us", target)
-        library = 1e6 * work.each_further("by_library.py parity_work.py", 10_000, WORK=name)
         yield Row("  through the library", library, by_hand, "us", target)
         own = 1e6 * float(work.output("by_hand.py --own-loop", WORK=name, COUNT=500).split()[-1])
         yield Row("  / Octave's own loop", ours, own, "us")
@@ -29,7 +35,9 @@ def cases(work: Place, _: Place) -> Iterator[Row]:
 
 def array(work: Place, _: Place) -> Iterator[Row]:
     side = 4000
-    ours, by_hand = (work.seconds(how, WORK="affine", COUNT=side) for how in (RUN, "by_hand.py"))
+    ours, by_hand = fastest_of_each(
+        [work.command(how, WORK="affine", COUNT=side) for how in (RUN, "by_hand.py")]
+    )
     yield Row("one 128 MB array / oct2py and assert_allclose", ours, by_hand, "s", at_most=1)
     large, small = (work.peak_bytes(RUN, WORK="affine", COUNT=n) / 1e6 for n in (side, 1))
     yield Row("  its peak memory, all processes / the array", large - small, 128, "MB", at_most=6)
@@ -37,16 +45,28 @@ def array(work: Place, _: Place) -> Iterator[Row]:
 
 
 def task2(_: Place, project: Place) -> Iterator[Row]:
-    bare = project.seconds("by_hand_task2.py", 5, PYTHONPATH="harness/studies")
-    yield Row(
-        "Task 2's nine fits / bare oct2py script", project.seconds(TASK2, 5), bare, "s", at_most=1.2
-    )
     whole = TASK2.partition(" -k")[0]
-    yield Row("  with its 23 other cases", project.seconds(whole, 5), bare, "s")
-    project.output(f"{whole} --record")
-    yield Row(
-        "  replayed, all 32 cases", project.seconds(f"{whole} --replay", 5), bare, "s", at_most=0.4
-    )
+    with _recorded(project, whole) as copy:
+        bare, fits, everything, replayed = fastest_of_each(
+            [
+                project.command("by_hand_task2.py", PYTHONPATH="harness/studies"),
+                project.command(TASK2),
+                project.command(whole),
+                copy.command(f"{whole} --replay"),
+            ]
+        )
+    yield Row("Task 2's nine fits / bare oct2py script", fits, bare, "s", at_most=1.2)
+    yield Row("  with its 23 other cases", everything, bare, "s")
+    yield Row("  replayed, all 32 cases", replayed, bare, "s", at_most=0.4)
+
+
+@contextmanager
+def _recorded(place: Place, command: str, **variables: object) -> Iterator[Place]:
+    """A copy with recordings, since a live run is slower where it finds any."""
+    with tempfile.TemporaryDirectory() as folder:
+        copy = replace(place, folder=Path(shutil.copytree(place.folder, Path(folder, "copy"))))
+        copy.output(f"{command} --record", **variables)
+        yield copy
 
 
 def start(work: Place, _: Place) -> Iterator[Row]:
@@ -83,9 +103,10 @@ def pytest(work: Place, _: Place) -> Iterator[Row]:
         ours,
         "s",
     )
-    fixture, by_hand = (
-        1e6 * work.each_further(f"{PYTEST} {test}", count)
-        for test, count in (("by_fixture.py", 1000), ("by_hand_pytest.py", 200))
+    fixture, by_hand = each_further(
+        work.further(f"{PYTEST} by_fixture.py", 1000),
+        work.further(f"{PYTEST} by_hand_pytest.py", 200),
+        repeats=3,
     )
     yield Row(
         "each further call of the fixture / oct2py test", fixture, by_hand, "us", at_most=0.33
@@ -93,34 +114,28 @@ def pytest(work: Place, _: Place) -> Iterator[Row]:
 
 
 def replay(work: Place, _: Place) -> Iterator[Row]:
-    live = work.seconds(RUN, 5, COUNT=10_000)
-    yield Row(
-        "recording 10,000 cases / live run",
-        work.seconds(f"{RUN} --record", COUNT=10_000),
-        live,
-        "s",
-    )
-    yield Row(
-        "replay of 10,000 cases / live run",
-        work.seconds(f"{RUN} --replay", 5, COUNT=10_000),
-        live,
-        "s",
-        2,
-    )
-    shutil.rmtree(work.folder / "recordings")
-    yield Row(
-        "coverage of 10,000 cases / live run",
-        work.seconds(f"{RUN} --coverage", COUNT=10_000),
-        live,
-        "s",
-    )
+    with _recorded(work, RUN, COUNT=10_000) as copy:
+        live, replayed, covered = fastest_of_each(
+            [
+                work.command(RUN, COUNT=10_000),
+                copy.command(f"{RUN} --replay", COUNT=10_000),
+                work.command(f"{RUN} --coverage", COUNT=10_000),
+            ]
+        )
+        recording = copy.seconds(f"{RUN} --record", COUNT=10_000)
+    yield Row("recording 10,000 cases / live run", recording, live, "s")
+    yield Row("replay of 10,000 cases / live run", replayed, live, "s", 2)
+    yield Row("coverage of 10,000 cases / live run", covered, live, "s")
 
 
 def search(work: Place, _: Place) -> Iterator[Row]:
     # The first few thousand are drawn while Octave starts, which would flatter the figure.
-    ours = work.each_further("-m octparity run parity_search.py --examples {count}", 4000, 4000)
-    by_hand = work.each_further("by_hand_search.py", 300, WORK="affine")
-    yield Row("each example of a search / @given round feval", 1e6 * ours, 1e6 * by_hand, "us", 10)
+    ours, by_hand = each_further(
+        work.further("-m octparity run parity_search.py --examples {count}", 4000, 4000),
+        work.further("by_hand_search.py", 300, WORK="affine"),
+        repeats=3,
+    )
+    yield Row("each example of a search / @given round feval", ours, by_hand, "us", 10)
 
 
 def regression(_work: Place, _project: Place) -> Iterator[Row]:

@@ -4,14 +4,24 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 
 REPEATS = 3
+
+Action = Callable[[], object]
+
+
+class Further(NamedTuple):
+    few: Action
+    many: Action
+    more: int  # cases
 
 
 @dataclass
@@ -38,17 +48,18 @@ class Place:
         return _finish(self.start(arguments, **variables), self.status)
 
     def seconds(self, arguments: str, repeats: int = REPEATS, **variables: object) -> float:
-        return fastest(lambda: self.output(arguments, **variables), repeats)
+        return fastest(self.command(arguments, **variables), repeats)
 
-    def each_further(
-        self, arguments: str, count: int, after: int = 10, **variables: object
-    ) -> float:
-        """The seconds that one more case costs: start-up is taken away."""
+    def command(self, arguments: str, **variables: object) -> Action:
+        return partial(self.output, arguments, **variables)
+
+    def further(self, arguments: str, count: int, after: int = 10, **variables: object) -> Further:
+        """Runs of `after` cases, and of `count` more."""
         few, many = (
-            self.seconds(arguments.format(count=n), REPEATS, COUNT=n, **variables)
+            self.command(arguments.format(count=n), COUNT=n, **variables)
             for n in (after, after + count)
         )
-        return (many - few) / count
+        return Further(few, many, count)
 
     def peak_bytes(self, arguments: str, **variables: object) -> int:
         """The largest total resident memory of the process and all that it starts."""
@@ -70,10 +81,26 @@ def _finish(process: "subprocess.Popen[str]", status: int) -> str:
     return printed
 
 
-def fastest(action: Callable[[], object], repeats: int = REPEATS) -> float:
-    times = []
-    for _ in range(repeats):
-        started = time.perf_counter()
-        action()
-        times.append(time.perf_counter() - started)
-    return min(times)
+def fastest(action: Action, repeats: int = REPEATS) -> float:
+    return fastest_of_each([action], repeats)[0]
+
+
+def fastest_of_each(actions: Sequence[Action], repeats: int = 5) -> list[float]:
+    """They take turns, so that a spell in which the machine is slow falls on all alike."""
+    rounds = [list(map(_seconds, actions)) for _ in range(repeats)]
+    return [min(times) for times in zip(*rounds, strict=True)]
+
+
+def each_further(*works: Further, repeats: int = 5) -> list[float]:
+    """The microseconds that one more case of each work costs: start-up is taken away."""
+    times = fastest_of_each([run for work in works for run in (work.few, work.many)], repeats)
+    return [
+        1e6 * (many - few) / work.more
+        for work, few, many in zip(works, times[::2], times[1::2], strict=True)
+    ]
+
+
+def _seconds(action: Action) -> float:
+    started = time.perf_counter()
+    action()
+    return time.perf_counter() - started

@@ -1,6 +1,7 @@
 """One Octave, and the clock that watches it. This is the one module that imports oct2py."""
 
 import logging
+import os
 import queue
 import threading
 import time
@@ -109,6 +110,8 @@ class Session:
 
     def _start_serving(self) -> str:
         self._terminal = self._octave._engine.repl.child
+        if os.name != "nt":  # where a read does not wait
+            self._terminal.delayafterread = None
         threading.Thread(target=self._serve, daemon=True).start()
         if isinstance(heard := self._heard.get(), Exception):
             raise heard
