@@ -1,14 +1,17 @@
 """Choosing who answers for the original in a run."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from octparity.original.octave.link import Link
 from octparity.original.protocol import Original
 from octparity.original.recording.replay import Replay
 from octparity.runner.options import Options
 
+if TYPE_CHECKING:  # a replay does without it
+    from octparity.original.octave.link import Link
 
-def original_for(options: Options, scratch: Path, link: Link | None) -> Original:
+
+def original_for(options: Options, scratch: Path, link: "Link | None") -> Original:
     """`scratch` outlives the worker, and `link` is an Octave that was started early."""
     asked, usual = ((one.seed, one.examples) for one in (options, Options()))
     search = None if asked == usual else asked
@@ -24,7 +27,7 @@ def original_for(options: Options, scratch: Path, link: Link | None) -> Original
     return Recorder(live, scratch, search)
 
 
-def _program(options: Options, scratch: Path, link: Link | None) -> Original:
+def _program(options: Options, scratch: Path, link: "Link | None") -> Original:
     if not options.uses_matlab:
         from octparity.original.octave.live import Live
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import cache
 from itertools import groupby, islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,7 +16,6 @@ from octparity.errors import SetupError
 from octparity.files import shown
 from octparity.original.choose import original_for
 from octparity.original.location import location_of
-from octparity.original.octave.link import Link
 from octparity.original.protocol import Ending
 from octparity.port.calling import Ports
 from octparity.port.guard import Guard, Lost, why_it_failed
@@ -25,7 +25,6 @@ from octparity.runner.batches import Checked, Runner, Work
 from octparity.runner.cases import Cases
 from octparity.runner.messages import Judged, PairInfo, PairKey, Selection, Source
 from octparity.runner.options import Options
-from octparity.runner.process.shipping import unpack
 from octparity.runner.search import Search
 from octparity.runner.selecting import is_selected, may_select_a_call
 from octparity.runner.typed import typed_pair
@@ -34,12 +33,19 @@ from octparity.suite.imports import activate
 from octparity.suite.loading import Suite, load_suite
 from octparity.suite.pair import Pair
 
+if TYPE_CHECKING:  # a replay does without it
+    from octparity.original.octave.link import Link
+
 
 class Session:
     """`scratch` outlives the session, and `link` is an Octave that was started early."""
 
     def __init__(
-        self, options: Options, scratch: Path, guard: Guard | None = None, link: Link | None = None
+        self,
+        options: Options,
+        scratch: Path,
+        guard: Guard | None = None,
+        link: "Link | None" = None,
     ) -> None:
         self.options = options
         self.original = original_for(options, scratch, link)
@@ -169,8 +175,11 @@ def check_pairs(works: Iterable[Work], runner: Runner) -> Iterator[Checked]:
 def _read(source: Source) -> Suite:
     if isinstance(source, Path):
         return load_suite(source)
-    pairs = unpack(source) if isinstance(source, messages.Shipped) else [typed_pair(source)]
-    return Suite(None, pairs, None)
+    if isinstance(source, messages.Typed):
+        return Suite(None, [typed_pair(source)], None)
+    from octparity.runner.process.shipping import unpack
+
+    return Suite(None, unpack(source), None)
 
 
 def _is_wanted(text: str, pair: Pair, case: Case | CaseResult) -> bool:

@@ -17,10 +17,9 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, suppress
 from logging.handlers import QueueHandler
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from octparity.errors import SetupError
-from octparity.original.octave.link import Link
 from octparity.port.guard import Guard
 from octparity.runner.messages import (
     MARKS,
@@ -33,6 +32,9 @@ from octparity.runner.messages import (
 )
 from octparity.runner.process.python_coverage import measuring
 from octparity.suite.fresh import import_from_source
+
+if TYPE_CHECKING:  # a replay does without it
+    from octparity.original.octave.link import Link
 
 
 class _Channel:
@@ -72,22 +74,20 @@ def main() -> None:
     logger.propagate = False
     with ExitStack() as stack:
         _write_stack_at_death(stack.enter_context((start.scratch / STACK).open("wb")))
-        link = None
-        # Octave starts while NumPy and the suites load. If there is none, that is said when it
-        # is needed, since answers saved from MATLAB need none.
-        with suppress(SetupError):
-            link = (
-                Link(
-                    start.options.octave,
-                    start.options.jobs,
-                    start.options.octave_log,
-                    start.scratch,
-                )
-                if start.options.uses_octave
-                else None
-            )
+        link = _early_link(start) if start.options.uses_octave else None
         import_from_source()
         _serve(channel, link, stack.enter_context(measuring(start.coverage, start.scratch)))
+
+
+def _early_link(start: Start) -> "Link | None":
+    """Octave starts while NumPy and the suites load."""
+    from octparity.original.octave.link import Link
+
+    options = start.options
+    try:
+        return Link(options.octave, options.jobs, options.octave_log, start.scratch)
+    except SetupError:
+        return None  # which is said when it is needed, since answers saved from MATLAB need none
 
 
 def _write_stack_at_death(file: BinaryIO) -> None:
@@ -96,7 +96,7 @@ def _write_stack_at_death(file: BinaryIO) -> None:
         faulthandler.register(signal.SIGUSR2, file, all_threads=True, chain=True)
 
 
-def _serve(channel: _Channel, link: Link | None, save_coverage: Callable[[], None]) -> None:
+def _serve(channel: _Channel, link: "Link | None", save_coverage: Callable[[], None]) -> None:
     from octparity.runner.session import Session
 
     # A batch holds thousands of small objects, and looking among them for cycles is slow.
