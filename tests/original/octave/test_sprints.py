@@ -1,5 +1,7 @@
 """Quick cases run many at a time. Whatever one of them does is still laid at its own door."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -34,7 +36,7 @@ def test_they_do_run_together(check, function):
     ("trouble", "words"),
     [
         ("error('my:id', 'no %d', 3);", "no 3"),
-        ("clear y", "y"),
+        ("clear y", "undefined|never set"),
         ("kill(getpid(), 9);", "Octave ended"),
         ("while true, end", "no answer within 1.5 s"),
         ("try, exit(); catch, end", "called exit"),
@@ -44,7 +46,7 @@ def test_they_do_run_together(check, function):
 def test_no_answer(check, function, trouble, words):
     result = odd_one(check, function, trouble, timeout=1.5)
     assert result.status == "error"
-    assert words in result.original_error.message or "never set" in result.original_error.message
+    assert re.search(words, result.original_error.message)
 
 
 def test_a_slow_one_is_no_fault(check, function):
