@@ -16,12 +16,12 @@ from octparity.runner.calls.drivers import NO_CASES_YET, Drivers
 from octparity.runner.drawing import drawn_cases
 from octparity.runner.judge import with_known
 from octparity.runner.options import Options
+from octparity.runner.reasons import first_reason
 from octparity.suite.blame import users_error
 from octparity.suite.cases import CallsIn, Case, is_strategy, listed_cases
 from octparity.suite.imports import activate
 from octparity.suite.pair import Pair
 from octparity.values.observation import Problem
-from octparity.values.to_python import for_port
 
 _USED_UP = "the pair has no cases. If they come from a generator, another pair may have used it up"
 
@@ -83,14 +83,11 @@ class Cases:
     def _marked_if_known(self, pair: Pair, case: Case) -> Case:
         if isinstance(pair.known, str) or case.skip or case.known:
             return case
-        for reason, applies in pair.known.items():
-            step = f"{pair.label} known {case.id}"
-            try:
-                if self._guard.run(step, pair.timeout, _holds, applies, case):
-                    return case.replace(known=reason)
-            except (Exception, SystemExit) as error:
-                raise NoCases(f"a function in known failed: {why_it_failed(error)}") from None
-        return case
+        try:
+            reason = first_reason(pair.known, pair, case, self._guard)
+        except (Exception, SystemExit) as error:
+            raise NoCases(f"a function in known failed: {why_it_failed(error)}") from None
+        return case.replace(known=reason) if reason else case
 
     def _from_source(self, pair: Pair) -> Iterator[Case]:
         if pair.suite and not pair.home.is_from_test:
@@ -117,10 +114,6 @@ class Cases:
         except (Exception, SystemExit) as error:
             reason = str(error) if isinstance(error, SetupError | Lost) else users_error(error)
             raise NoCases(f"its cases could not be made: {reason}") from None
-
-
-def _holds(applies: Callable[..., object], case: Case) -> bool:
-    return bool(applies(*for_port(case.args)))
 
 
 def _error(pair: Pair, id: str, message: str, problem: Problem | None, printed: str) -> CaseResult:

@@ -22,11 +22,11 @@ from octparity.results import CaseResult, Hint, Lines, merged_coverage
 from octparity.runner.batches import Checked, Runner, Work
 from octparity.runner.drawing import explore
 from octparity.runner.judge import with_known
+from octparity.runner.reasons import first_reason
 from octparity.runner.settling import Diagnosis
 from octparity.suite.cases import Case
 from octparity.suite.pair import Pair
 from octparity.values.source_text import as_source
-from octparity.values.to_python import for_port
 
 _LEAST_ANSWERED = 0.2  # of the inputs, for a search to count as a pass
 _SHRINK_SECONDS = 20
@@ -86,12 +86,8 @@ class Search:
         )
 
     def _reason_to_set_aside(self, case: Case) -> str:
-        guard, pair = self.runner.ports.guard, self.pair
-        for reason, applies in pair.set_aside.items():
-            step = f"{pair.label} set aside {case.id}"
-            if guard.run(step, pair.timeout, applies, *for_port(case.args)):
-                return reason
-        return case.known or case.skip
+        reason = first_reason(self.pair.set_aside, self.pair, case, self.runner.ports.guard)
+        return reason or case.known or case.skip
 
     def _until_lost(self, cases: list[Case]) -> Iterator[Checked]:
         """After a hang or a crash, each further input could cost another timeout."""
