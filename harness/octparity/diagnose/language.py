@@ -11,7 +11,7 @@ from octparity.original.location import location_of
 from octparity.original.protocol import Original, Watch, request_for
 from octparity.source.encoding import garbled_text, wide_encoding
 from octparity.source.instrument import Probe, instrument
-from octparity.source.mfile import MFile, read_mfile
+from octparity.source.mfile import MFile, read_mfiles
 from octparity.source.stand_ins import is_surely_name_value, name_value_pairs, uses_octave_syntax
 from octparity.source.strings import read_differently
 from octparity.source.syntax import Statement
@@ -56,7 +56,7 @@ def language_notes(pair: Pair, case: Case, seen: Observation, original: Original
     if is_matlabs or (problem and problem.kind == "not-recorded"):
         return []
     files = sorted(location.reach())
-    sources = [read_mfile(file) for file in files if file.suffix == ".m"]
+    sources = read_mfiles(files)
     suspects = [one for source in sources for one in _suspects(source, location.folders)]
     notes = list(_missing(problem, sources, location.folders)) if problem else []
     if problem and case.port_call and _INDEX_0.search(problem.message):

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from octparity.original.location import location_of
 from octparity.source.formats import may_print_few_digits
-from octparity.source.mfile import read_mfile
+from octparity.source.mfile import read_mfiles
 from octparity.suite.cases import Case
 from octparity.suite.pair import Pair
 from octparity.values.model import Named
@@ -28,7 +28,7 @@ class Formats:
     @cached_property
     def _may_be_short_in_source(self) -> bool:
         location = location_of(self._pair)
-        sources = [read_mfile(file) for file in location.reach() if file.suffix == ".m"]
+        sources = read_mfiles(location.reach())
         # Where the formats may be in code or text that is not in sight, any is possible.
         return not location.source or any(
             may_print_few_digits(source) or not source.words.isdisjoint(_REACH_FURTHER)

@@ -7,7 +7,7 @@ from typing import Any
 from octparity.compare.rules import RENAMED
 from octparity.original.location import location_of
 from octparity.port.conventions import spread
-from octparity.source.mfile import read_mfile
+from octparity.source.mfile import read_mfiles
 from octparity.suite.cases import Case
 from octparity.suite.pair import Pair
 from octparity.values.model import Named
@@ -63,10 +63,8 @@ def _keys(value: Any) -> Iterator[str]:
 
 def _names_in_source(pair: Pair) -> Iterator[str]:
     """Inputs, outputs and the variables that --explain pairs up, and the names of options."""
-    for file in location_of(pair).reach():
-        if file.suffix == ".m":
-            source = read_mfile(file)
-            yield from source.strings
-            yield from (name for one in source.statements for name in one.assigned)
-            yield from (name for one in source.functions for name in one.variables)
+    for source in read_mfiles(location_of(pair).reach()):
+        yield from source.strings
+        yield from (name for one in source.statements for name in one.assigned)
+        yield from (name for one in source.functions for name in one.variables)
     yield from pair.inputs

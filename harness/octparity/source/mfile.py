@@ -195,6 +195,11 @@ def read_mfile(path: Path) -> MFile:
     return _read(path, status.st_mtime_ns, status.st_size)
 
 
+def read_mfiles(paths: Iterable[Path]) -> list[MFile]:
+    """The .m files among some function files, in order."""
+    return [read_mfile(path) for path in sorted(paths) if path.suffix == ".m"]
+
+
 @lru_cache(maxsize=4096)
 def _read(path: Path, _mtime: int, _size: int) -> MFile:
     return MFile(path)

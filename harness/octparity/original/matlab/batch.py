@@ -32,7 +32,7 @@ from octparity.original.matlab.contents import (
 from octparity.original.octave.job import extras_for, keeps_state, outputs_wanted
 from octparity.original.protocol import Request
 from octparity.original.recording.codec import encode
-from octparity.source.mfile import MFile, names_in, read_mfile
+from octparity.source.mfile import MFile, names_in, read_mfile, read_mfiles
 from octparity.values.model import Chars, Handle, Map, Object, StructArray, object_array
 from octparity.values.to_octave import Converter
 
@@ -82,7 +82,7 @@ class Batch:
 def batch_for(request: Request, location: Location) -> Batch:
     """Raises CannotCarry where the files or a step's arguments cannot go to MATLAB."""
     files = sorted(location.reach(request.texts))
-    sources = [read_mfile(file) for file in files if file.suffix == ".m"]
+    sources = read_mfiles(files)
     words = names_in([location.name, *request.texts]).union(*(one.words for one in sources))
     named = named_by(sources, location)
     with_data = bool(named) or may_use_files(words) or _calls_by_name(words)

@@ -22,7 +22,7 @@ from octparity.original.protocol import Calls, Request
 from octparity.source.arguments import inputs_in_copy
 from octparity.source.instrument import Probe, instrument, needs_rewriting
 from octparity.source.matlab_tests import is_test_file
-from octparity.source.mfile import Function, MFile, read_mfile
+from octparity.source.mfile import Function, MFile, read_mfile, read_mfiles
 from octparity.suite.cases import Case, plain_case
 from octparity.suite.pair import Pair
 from octparity.values.model import Object, Opaque, as_text
@@ -184,8 +184,7 @@ class _Kept:
                 _refuse_objects([value])
                 values[name] = value
             except CannotCarry as error:
-                sources = (file for file in own.reach(added=added) if file.suffix == ".m")
-                if any(name in read_mfile(file).words for file in sources):
+                if any(name in one.words for one in read_mfiles(own.reach(added=added))):
                     raise CannotCarry(f"{error.reason}, in the global {name}") from None
         return plain_case((), "").replace(folder=folder, path=tuple(added), globals=values or None)
 

@@ -16,7 +16,7 @@ from octparity.original.location import location_of
 from octparity.original.protocol import Request
 from octparity.sandbox.overlay import Overlay, TooManyFiles, files_under, stamp
 from octparity.sandbox.written import written_files
-from octparity.source.mfile import read_mfile
+from octparity.source.mfile import read_mfiles
 from octparity.suite.cases import Case
 from octparity.suite.pair import Pair
 from octparity.values.model import Array, as_text, object_array
@@ -59,7 +59,7 @@ def settings(request: Request, scratch: Path) -> Mapping[str, Any]:
 def _forecast(pair: Pair) -> _Forecast:
     if pair not in _forecasts:
         files = location_of(pair).reach()
-        sources = [read_mfile(file) for file in files if file.suffix == ".m"]
+        sources = read_mfiles(files)
         compiled = (file.read_bytes() for file in files if file.suffix != ".m")
         unseen = any(map(_OPENS_FILES.search, compiled))
         _forecasts[pair] = _Forecast(unseen or any(one.words & _WRITERS for one in sources), unseen)

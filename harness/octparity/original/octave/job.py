@@ -22,7 +22,7 @@ from octparity.original.octave.link import M_FOLDER
 from octparity.original.octave.messages import HALF_MARK, MARK
 from octparity.original.protocol import Request
 from octparity.source.instrument import needs_rewriting
-from octparity.source.mfile import STRING, WORD, Function, MFile, names_in, read_mfile
+from octparity.source.mfile import STRING, WORD, Function, MFile, names_in, read_mfile, read_mfiles
 from octparity.suite.cases import Call, Case
 from octparity.suite.pair import Pair
 from octparity.values.model import object_array
@@ -71,7 +71,7 @@ class Job:
         """The forecast of the .m files that will run."""
         lessons = self.lessons
         files = self.location.reach(self.request.texts, lessons.folders, seen=lessons.files)
-        return [read_mfile(file) for file in sorted(files) if file.suffix == ".m"]
+        return read_mfiles(files)
 
     def folders(self) -> list[Folder]:
         """The folders from which files may run."""
